@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.20)
+project(wmsm VERSION 0.1.0 DESCRIPTION "Multi-scalar multiplication on any GPU, through WebGPU" LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+
+find_package(Threads REQUIRED)
+find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu)
+find_library(WGPU_LIBRARY wgpu_native)
+
+add_subdirectory(src)
+if(EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
+  add_subdirectory(cli)
+endif()
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

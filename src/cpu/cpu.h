@@ -1,0 +1,23 @@
+/* MSMs on the host's cores. Both calls block, watch `control`, and may end as cancelled. */
+#ifndef WMSM_CPU_CPU_H
+#define WMSM_CPU_CPU_H
+
+#include "base/control.h"
+#include "base/pool.h"
+#include "math/point_codec.h"
+#include "math/scalars.h"
+
+/* points_decode of the whole source, on all threads. */
+wmsm_status cpu_load(struct pool *pool, const struct point_source *source, wmsm_check check,
+                     void *host_points, struct control *control, wmsm_error *error);
+
+/* Writes one sum for each MSM. `*window` is the digit width, or 0 to have it chosen; it comes back
+ * as the width used. */
+wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void *host_points,
+                    unsigned *window, group_point *sums, struct control *control,
+                    wmsm_error *error);
+
+/* A rough forecast of cpu_msm's time, to choose a device by. */
+double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, double density);
+
+#endif
