@@ -1,0 +1,42 @@
+/* Threads, and a lock with its condition. Under WMSM_NO_THREADS locks do nothing and no thread
+ * ever starts, so callers need one path only: the one they take when a start fails. */
+#ifndef WMSM_BASE_THREAD_H
+#define WMSM_BASE_THREAD_H
+
+#include <stdbool.h>
+
+#ifndef WMSM_NO_THREADS
+#include <pthread.h>
+#endif
+
+struct monitor {
+#ifndef WMSM_NO_THREADS
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+#else
+    char unused;
+#endif
+};
+
+bool monitor_init(struct monitor *monitor);
+void monitor_destroy(struct monitor *monitor);
+void monitor_enter(struct monitor *monitor);
+void monitor_leave(struct monitor *monitor);
+
+/* From inside. A wait ends at a notice, after `ms`, which may be INFINITY, or for no reason. */
+void monitor_wait(struct monitor *monitor, double ms);
+void monitor_notify(struct monitor *monitor);
+
+struct thread {
+    bool started;
+#ifndef WMSM_NO_THREADS
+    pthread_t handle;
+#endif
+};
+
+bool thread_start(struct thread *thread, void *(*run)(void *), void *argument);
+/* Does nothing unless the thread was started. */
+void thread_join(struct thread *thread);
+void thread_sleep(double ms);
+
+#endif

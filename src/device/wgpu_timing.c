@@ -1,0 +1,124 @@
+/* Stage times. An empty pass writes a timestamp wherever the stage changes, which times copies as
+ * well as dispatches; each submission carries its own timestamps back. */
+#include "device/wgpu_device.h"
+
+#include <stdlib.h>
+
+/* A submission with more changes of stage counts the rest for the last one marked. */
+enum { MAX_MARKS = 256, LAP_BYTES = MAX_MARKS * sizeof(uint64_t) };
+
+struct lap {
+    struct lap *next;
+    WGPUQuerySet queries;
+    WGPUBuffer resolved;
+    struct device_buffer *readback;
+    bool submitted; /* and not yet counted */
+    uint32_t marks;
+    wmsm_stage stages[MAX_MARKS]; /* of the time after each mark */
+};
+
+static void release_lap(struct wgpu_device *device, struct lap *lap) {
+    if (lap->readback) wgpu_buffer_release(&device->base, lap->readback);
+    wgpuBufferRelease(lap->resolved);
+    wgpuQuerySetRelease(lap->queries);
+    free(lap);
+}
+
+static wmsm_status add_lap(struct wgpu_device *device, wmsm_error *error) {
+    struct lap *lap = calloc(1, sizeof *lap);
+    if (!lap) return fail_memory(error);
+    const WGPUQuerySetDescriptor queries = {.type = WGPUQueryType_Timestamp, .count = MAX_MARKS};
+    const WGPUBufferDescriptor resolved = {
+        .usage = WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc, .size = LAP_BYTES};
+    lap->queries = wgpuDeviceCreateQuerySet(device->handle, &queries);
+    lap->resolved = wgpuDeviceCreateBuffer(device->handle, &resolved);
+    /* This reports a failure of the two above as well. */
+    const wmsm_status status = wgpu_buffer_create(&device->base, "timestamps", BUFFER_READBACK,
+                                                  LAP_BYTES, &lap->readback, error);
+    if (status != WMSM_OK) {
+        release_lap(device, lap);
+        return status;
+    }
+    lap->next = device->laps;
+    device->laps = lap;
+    return WMSM_OK;
+}
+
+static wmsm_status count_finished_laps(struct wgpu_device *device, wmsm_error *error) {
+    const double tick_ms = (double)wgpuQueueGetTimestampPeriod(device->queue) / 1e6;
+    for (struct lap *lap = device->laps; lap; lap = lap->next) {
+        if (!lap->submitted) continue;
+        void *memory;
+        const wmsm_status status =
+            wgpu_map(&device->base, lap->readback, LAP_BYTES, &memory, error);
+        if (status == WMSM_PENDING) continue;
+        TRY(status);
+        const uint64_t *ticks = memory;
+        for (uint32_t i = 0; i + 1 < lap->marks; i++)
+            if (ticks[i + 1] > ticks[i])
+                device->stage_ms[lap->stages[i]] += (double)(ticks[i + 1] - ticks[i]) * tick_ms;
+        wgpu_unmap(&device->base, lap->readback, 0);
+        lap->submitted = false;
+    }
+    return WMSM_OK;
+}
+
+wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **started, wmsm_error *error) {
+    TRY(count_finished_laps(device, error));
+    struct lap *lap = device->laps;
+    while (lap && lap->submitted) lap = lap->next;
+    if (!lap) {
+        TRY(add_lap(device, error));
+        lap = device->laps;
+    }
+    lap->marks = 0;
+    *started = lap;
+    return WMSM_OK;
+}
+
+static void write_timestamp(struct lap *lap, WGPUCommandEncoder encoder) {
+    const WGPUComputePassTimestampWrites writes = {
+        .querySet = lap->queries,
+        .beginningOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED,
+        .endOfPassWriteIndex = lap->marks++,
+    };
+    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(
+        encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+    wgpuComputePassEncoderEnd(pass);
+    wgpuComputePassEncoderRelease(pass);
+}
+
+void wgpu_lap_mark(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage) {
+    if (lap->marks + 1 == MAX_MARKS) return;
+    lap->stages[lap->marks] = stage;
+    write_timestamp(lap, encoder);
+}
+
+void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder) {
+    write_timestamp(lap, encoder);
+    wgpuCommandEncoderResolveQuerySet(encoder, lap->queries, 0, lap->marks, lap->resolved, 0);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, lap->resolved, 0, lap->readback->handle, 0,
+                                         lap->marks * sizeof(uint64_t));
+}
+
+void wgpu_lap_submitted(struct lap *lap) { lap->submitted = true; }
+
+wmsm_status wgpu_stage_times(struct device *base, double ms[WMSM_STAGE_SLOTS], wmsm_error *error) {
+    struct wgpu_device *device = wgpu_device_of(base);
+    TRY(wgpu_check(device, error));
+    if (!device->time_stages) return WMSM_OK;
+    TRY(count_finished_laps(device, error));
+    for (size_t stage = 0; stage < WMSM_STAGE_SLOTS; stage++) {
+        ms[stage] += device->stage_ms[stage];
+        device->stage_ms[stage] = 0;
+    }
+    return WMSM_OK;
+}
+
+void wgpu_laps_release(struct wgpu_device *device) {
+    while (device->laps) {
+        struct lap *lap = device->laps;
+        device->laps = lap->next;
+        release_lap(device, lap);
+    }
+}

@@ -1,0 +1,1 @@
+wmsm_add_test(device_seam GPU SOURCES seam.c)
