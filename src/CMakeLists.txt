@@ -31,6 +31,7 @@ endif()
 
 add_library(wmsm_objects OBJECT ${sources} ${embedded})
 target_link_libraries(wmsm_objects PRIVATE wmsm_private)
+target_compile_definitions(wmsm_objects PRIVATE WMSM_BUILDING_SHARED)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   target_compile_options(wmsm_objects PRIVATE -O3) # inside a project that chose no build type
 endif()
@@ -39,13 +40,31 @@ add_library(wmsm_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:wmsm_objects>
 target_link_libraries(wmsm_internal PUBLIC wmsm_private)
 
 add_library(wmsm_shared SHARED $<TARGET_OBJECTS:wmsm_objects>)
-add_library(wmsm_static STATIC $<TARGET_OBJECTS:wmsm_objects>)
 add_library(wmsm::wmsm ALIAS wmsm_shared)
+set_target_properties(wmsm_shared PROPERTIES EXPORT_NAME wmsm VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# Hidden names still clash with a program's own when it links an archive. On ELF the objects are
+# therefore joined into one, in which those names become local. Instrumented code cannot be.
+set(archived $<TARGET_OBJECTS:wmsm_objects>)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND CMAKE_SIZEOF_VOID_P EQUAL 8
+   AND NOT (WMSM_SANITIZE OR WMSM_BUILD_FUZZERS OR CMAKE_INTERPROCEDURAL_OPTIMIZATION
+            OR CMAKE_C_FLAGS MATCHES "-fsanitize|-flto"))
+  set(archived ${CMAKE_CURRENT_BINARY_DIR}/wmsm.o)
+  add_custom_command(OUTPUT ${archived}
+    COMMAND ${CMAKE_LINKER} -r -o ${archived} $<TARGET_OBJECTS:wmsm_objects>
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${archived}
+    DEPENDS wmsm_objects $<TARGET_OBJECTS:wmsm_objects>
+    COMMENT "Hiding the internal names" COMMAND_EXPAND_LISTS VERBATIM)
+endif()
+add_library(wmsm_static STATIC ${archived})
 add_library(wmsm::static ALIAS wmsm_static)
-set_target_properties(wmsm_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(wmsm_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
 
 foreach(library wmsm_shared wmsm_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME wmsm)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE Threads::Threads m $<TARGET_NAME_IF_EXISTS:wgpu::native>)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:Threads::Threads> m)
+  if(WMSM_HAS_WEBGPU)
+    target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:wgpu::native>)
+  endif()
 endforeach()

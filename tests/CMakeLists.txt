@@ -4,6 +4,8 @@ set(WMSM_VECTORS ${PROJECT_SOURCE_DIR}/../shared/vectors CACHE PATH "The public 
 find_file(WMSM_TEST_DRIVER lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
   PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH
   DOC "The Vulkan driver that the tests run on; empty for the machine's own")
+set(WMSM_SHADER_CACHE ${PROJECT_BINARY_DIR}/tests/shader-cache CACHE PATH
+  "Where that driver keeps compiled shaders")
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
@@ -12,8 +14,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 set(WMSM_TEST_ENVIRONMENT WMSM_VECTORS=${WMSM_VECTORS})
 if(WMSM_TEST_DRIVER)
   list(APPEND WMSM_TEST_ENVIRONMENT VK_DRIVER_FILES=${WMSM_TEST_DRIVER}
-       MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/shader-cache)
+       MESA_SHADER_CACHE_DIR=${WMSM_SHADER_CACHE})
 endif()
+list(JOIN WMSM_TEST_ENVIRONMENT "' '" assignments)
+set(WMSM_TEST_ASSIGNMENTS "'${assignments}'")
+configure_file(with-test-gpu.in with-test-gpu @ONLY)
 
 # wmsm_add_test_command(name COMMAND program args... [GPU] [LABELS labels...] [TIMEOUT seconds])
 #

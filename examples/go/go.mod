@@ -1,0 +1,3 @@
+module wmsm-example
+
+go 1.19
