@@ -1,0 +1,48 @@
+# Folders depend one way: each includes only itself, the public headers, and what its row names.
+cmake_minimum_required(VERSION 3.21)
+
+set(layers
+  "include/wmsm"
+  "src/base"
+  "src/math    base"
+  "src/cpu     base math"
+  "src/groups  base math cpu"
+  "src/wgsl    base math"
+  "src/plan    base math wgsl"
+  "src/device  base"
+  "src/gpu     base math wgsl plan device"
+  "src/api     base math cpu groups wgsl plan device gpu"
+  "js          base device"
+  "cli"
+  "mpi"
+  "examples")
+
+file(GLOB internal RELATIVE ${ROOT}/src ${ROOT}/src/*)
+list(REMOVE_ITEM internal CMakeLists.txt)
+set(without_a_row ${internal})
+
+foreach(row IN LISTS layers)
+  separate_arguments(allowed UNIX_COMMAND "${row}")
+  list(POP_FRONT allowed folder)
+  string(REGEX REPLACE "^src/" "" own ${folder})
+  list(REMOVE_ITEM without_a_row ${own})
+
+  file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch])
+  list(FILTER files EXCLUDE REGEX "/node_modules/")
+  foreach(file IN LISTS files)
+    file(STRINGS ${ROOT}/${file} includes REGEX "^ *# *include")
+    foreach(line IN LISTS includes)
+      string(REGEX MATCH "[\"<](\\.\\./)*(src/)?([^/\">]*)" ignored "${line}")
+      set(first ${CMAKE_MATCH_3})
+      if(first IN_LIST internal AND NOT first STREQUAL own AND NOT first IN_LIST allowed)
+        message(SEND_ERROR "${file}: ${line}: ${folder} may not use src/${first}")
+      elseif(line MATCHES "[\"</](webgpu|wgpu)\\.h" AND NOT own STREQUAL "device")
+        message(SEND_ERROR "${file}: ${line}: only src/device talks to WebGPU")
+      endif()
+    endforeach()
+  endforeach()
+endforeach()
+
+if(without_a_row)
+  message(SEND_ERROR "src/${without_a_row} has no row in ${CMAKE_CURRENT_LIST_FILE}")
+endif()
