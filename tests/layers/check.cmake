@@ -17,9 +17,8 @@ set(layers
   "mpi"
   "examples")
 
-file(GLOB internal RELATIVE ${ROOT}/src ${ROOT}/src/*)
-list(REMOVE_ITEM internal CMakeLists.txt)
-set(without_a_row ${internal})
+file(GLOB without_a_row RELATIVE ${ROOT}/src ${ROOT}/src/*)
+list(REMOVE_ITEM without_a_row CMakeLists.txt)
 
 foreach(row IN LISTS layers)
   separate_arguments(allowed UNIX_COMMAND "${row}")
@@ -32,9 +31,11 @@ foreach(row IN LISTS layers)
   foreach(file IN LISTS files)
     file(STRINGS ${ROOT}/${file} includes REGEX "^ *# *include")
     foreach(line IN LISTS includes)
-      string(REGEX MATCH "[\"<](\\.\\./)*(src/)?([^/\">]*)" ignored "${line}")
-      set(first ${CMAKE_MATCH_3})
-      if(first IN_LIST internal AND NOT first STREQUAL own AND NOT first IN_LIST allowed)
+      string(REGEX MATCH "[\"<](\\.\\./)*(src/)?(([^/\">]*)[^\">]*)" ignored "${line}")
+      set(path ${CMAKE_MATCH_3})
+      set(first ${CMAKE_MATCH_4})
+      if(EXISTS ${ROOT}/src/${path} AND NOT first STREQUAL own AND NOT first IN_LIST allowed
+         AND NOT EXISTS ${ROOT}/${folder}/${path})
         message(SEND_ERROR "${file}: ${line}: ${folder} may not use src/${first}")
       elseif(line MATCHES "[\"</](webgpu|wgpu)\\.h" AND NOT own STREQUAL "device")
         message(SEND_ERROR "${file}: ${line}: only src/device talks to WebGPU")
