@@ -1,0 +1,108 @@
+#include "api/known_answer.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "cpu/cpu.h"
+
+/* Every base is one of a few points, the negative of one, or the identity. With few buckets, P + P
+ * and P - P then meet all the time: in a thread's slice, in the merge and in the reduction. The
+ * first terms share one scalar, which crowds buckets so that they are cut across several slices. */
+enum { DISTINCT = 3, KINDS = 2 * DISTINCT + 1, CROWD = 24, WINDOW = 4, CHUNK = 40, THREADS = 512 };
+
+/* Kind 2i is point i, kind 2i + 1 its negative, and the last kind the identity. The second MSM is
+ * the terms from CANCELLING on: P, -P and the identity. */
+static const uint8_t opening[] = {0, 0, 0, 0, 2, 3, KINDS - 1};
+enum { CANCELLING = 4 };
+
+static uint32_t next_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*state >> 33);
+}
+
+static void negate(const struct group *group, uint8_t *host_point) {
+    const size_t bytes = group->element_bytes;
+    uint8_t *coordinate = host_point + (group->shape == SHAPE_EDWARDS ? 0 : group->degree * bytes);
+    for (unsigned i = 0; i < group->degree; i++) {
+        natural element = natural_of(0);
+        memcpy(element.words, coordinate + i * bytes, bytes);
+        element = natural_sub(&group->constants()->p, &element);
+        memcpy(coordinate + i * bytes, element.words, bytes);
+    }
+}
+
+typedef uint64_t any_point[WMSM_MAX_POINT_BYTES / 8];
+
+static wmsm_status make_kinds(const struct group *group, any_point kinds[KINDS],
+                              wmsm_error *error) {
+    wmsm_encoding host = WMSM_INIT(wmsm_encoding);
+    host.montgomery_bits = group->montgomery_bits;
+    host.point_stride = 2 * sizeof(any_point);
+    TRY(wmsm_known_points(group->id, 0, 0, DISTINCT, &host, kinds, error));
+    for (size_t i = 0; i < DISTINCT; i++) {
+        memcpy(kinds[2 * i + 1], kinds[2 * i], group_host_point_bytes(group));
+        negate(group, (uint8_t *)kinds[2 * i + 1]);
+    }
+    group_point identity;
+    group->set_identity(&identity);
+    group->to_host_point(&identity, kinds[KINDS - 1]);
+    return WMSM_OK;
+}
+
+static wmsm_status make_terms(struct known_answer *answer, const struct group *group,
+                              wmsm_error *error) {
+    any_point kinds[KINDS];
+    TRY(make_kinds(group, kinds, error));
+    const size_t bytes = group_host_point_bytes(group);
+    uint64_t random = 1;
+    for (size_t i = 0; i < KNOWN_TERMS; i++) {
+        const size_t kind = i < sizeof opening ? opening[i] : next_random(&random) % KINDS;
+        memcpy((uint8_t *)answer->points + i * bytes, kinds[kind], bytes);
+        for (size_t at = 0; at < SCALAR_BYTES; at++)
+            answer->scalars[i][at] =
+                0 < i && i < CROWD ? answer->scalars[0][at] : (uint8_t)next_random(&random);
+    }
+    memset(answer->scalars[KNOWN_TERMS - 2], 0, SCALAR_BYTES);
+    memset(answer->scalars[KNOWN_TERMS - 1], 0xFF, SCALAR_BYTES);
+
+    answer->terms[0] = (struct msm_terms){.count = KNOWN_TERMS, .scalars = answer->scalars[0]};
+    answer->terms[1] = (struct msm_terms){.first_base = CANCELLING,
+                                          .count = sizeof opening - CANCELLING,
+                                          .scalars = answer->scalars[0]};
+    return WMSM_OK;
+}
+
+wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
+                              wmsm_error *error) {
+    const struct group *group = variant->group;
+    TRY(make_terms(answer, group, error));
+    struct gpu_msm *msm = &answer->msm;
+    *msm = (struct gpu_msm){
+        .variant = *variant,
+        .batch = {.group = group, .msms = answer->terms, .count = KNOWN_MSMS},
+        .density = 1,
+        .streamed = {group, point_layout_of_host(group), (uint8_t *)answer->points, KNOWN_TERMS},
+    };
+    msm->variant.window = WINDOW;
+    msm->variant.chunk = CHUNK;
+    msm->variant.threads = THREADS;
+    TRY(scalar_layout_resolve(group, &WMSM_INIT(wmsm_encoding), &msm->batch.layout, error));
+
+    unsigned window = 0;
+    struct control unwatched = {0};
+    return cpu_msm(NULL, &msm->batch, answer->points, &window, answer->expected, &unwatched, error);
+}
+
+static bool same_point(const struct group *group, const group_point *a, const group_point *b) {
+    any_point first, second;
+    group->to_host_point(a, first);
+    group->to_host_point(b, second);
+    return memcmp(first, second, group_host_point_bytes(group)) == 0;
+}
+
+bool known_answer_matches(const struct known_answer *answer) {
+    for (size_t i = 0; i < KNOWN_MSMS; i++)
+        if (!same_point(answer->msm.batch.group, &answer->sums[i], &answer->expected[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,108 @@
+#include "api/request.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "api/arguments.h"
+#include "api/bases.h"
+#include "base/integer.h"
+
+static const char *msm_mistake(const wmsm_msm *msm) {
+    if (msm->reserved) return "reserved is not 0";
+    if (!msm->result) return "result is NULL";
+    if (msm->scalars && msm->read) return "both scalars and read are set";
+    if (msm->count && !msm->scalars && !msm->read) return "scalars and read are both NULL";
+    return NULL;
+}
+
+/* The array's stride is the size that the caller's compiler gave its entries. */
+static wmsm_status msm_read(wmsm_msm *msm, const wmsm_request *request, uint32_t index,
+                            wmsm_error *error) {
+    const uint32_t stride = request->msms[0].size;
+    const wmsm_msm *given = (const void *)((const char *)request->msms + (size_t)index * stride);
+    if (given->size != stride)
+        return fail(error, WMSM_ERROR_ARGUMENT,
+                    "MSM %" PRIu32 ": size is %" PRIu32 "; start from WMSM_INIT(wmsm_msm)", index,
+                    given->size);
+    TRY(SIZED_READ(wmsm_msm, msm, given, error));
+    const char *mistake = msm_mistake(msm);
+    if (mistake) return fail(error, WMSM_ERROR_ARGUMENT, "MSM %" PRIu32 ": %s", index, mistake);
+
+    TRY(within_limit("scalars", msm->count, WMSM_MAX_COUNT, error));
+    const uint64_t bases = request->bases->count;
+    if (msm->offset > bases || msm->count > bases - msm->offset)
+        return fail(error, WMSM_ERROR_ARGUMENT,
+                    "MSM %" PRIu32 ": %" PRIu64 " terms from offset %" PRIu64
+                    " reach past the %" PRIu64 " bases",
+                    index, msm->count, msm->offset, bases);
+    return WMSM_OK;
+}
+
+static wmsm_status msms_read(struct request *request, const wmsm_request *given,
+                             wmsm_error *error) {
+    if (given->msm_count == 0) return fail(error, WMSM_ERROR_ARGUMENT, "msm_count is 0");
+    TRY(within_limit("MSMs in one request", given->msm_count, WMSM_MAX_BATCH, error));
+    TRY(sized_check("wmsm_msm", given->msms, error));
+
+    struct msm_terms *terms = calloc(given->msm_count, sizeof *terms);
+    request->batch.msms = terms;
+    request->batch.count = given->msm_count;
+    request->results = (void **)calloc(given->msm_count, sizeof *request->results);
+    if (!terms || !request->results) return fail_memory(error);
+
+    for (uint32_t i = 0; i < given->msm_count; i++) {
+        wmsm_msm msm;
+        TRY(msm_read(&msm, given, i, error));
+        terms[i] = (struct msm_terms){.first_base = msm.offset,
+                                      .count = msm.count,
+                                      .scalars = msm.scalars,
+                                      .read = msm.read,
+                                      .user = msm.user};
+        request->results[i] = msm.result;
+        request->terms += msm.count;
+    }
+    return within_limit("scalars in one request", request->terms, WMSM_MAX_COUNT, error);
+}
+
+wmsm_status request_read(struct request *request, const wmsm_context *context,
+                         const wmsm_request *given, wmsm_error *error) {
+    *request = (struct request){0};
+    wmsm_request whole;
+    TRY(sized_check("wmsm_request", given, error));
+    TRY(SIZED_READ(wmsm_request, &whole, given, error));
+    wmsm_bases *bases = whole.bases;
+    REQUIRE(bases, error);
+    if (bases->context != context)
+        return fail(error, WMSM_ERROR_ARGUMENT, "the bases belong to another context");
+    request->bases = bases;
+    request->batch = (struct msm_batch){.group = bases->group, .in_subgroup = bases->in_subgroup};
+
+    wmsm_encoding encoding;
+    TRY(SIZED_READ(wmsm_encoding, &encoding, whole.scalar_encoding, error));
+    TRY(scalar_layout_resolve(bases->group, &encoding, &request->batch.layout, error));
+    TRY(SIZED_READ(wmsm_encoding, &encoding, whole.result_encoding, error));
+    TRY(point_layout_resolve(bases->group, &encoding, &request->result_layout, error));
+    TRY(tuning_read(&request->tuning, whole.tuning, error));
+    request->tuning = tuning_over(&request->tuning, &bases->tuning);
+    return msms_read(request, &whole, error);
+}
+
+void request_free(struct request *request) {
+    free((void *)request->batch.msms);
+    free((void *)request->results);
+}
+
+void request_cut(const struct request *request, uint64_t from, uint64_t to,
+                 struct msm_terms *part) {
+    uint64_t start = 0; /* of this MSM in the batch */
+    for (uint32_t i = 0; i < request->batch.count; i++) {
+        const struct msm_terms *whole = &request->batch.msms[i];
+        const uint64_t end = start + whole->count;
+        const uint64_t first = MIN(MAX(from, start), end), last = MIN(MAX(to, start), end);
+        part[i] = *whole;
+        part[i].first_base += first - start;
+        part[i].first_scalar += first - start;
+        part[i].count = last - first;
+        start = end;
+    }
+}
