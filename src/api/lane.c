@@ -85,7 +85,9 @@ wmsm_status lane_sum(struct lane *lane, const struct gpu_msm *msm, group_point *
     if (!lane->task) {
         lane->msm = *msm;
         lane->outcome = (struct gpu_outcome){.sums = sums};
-        TRY(gpu_msm_start(lane->gpu, &lane->msm, &lane->outcome, &lane->task, error));
+        struct gpu_task *task;
+        TRY(gpu_msm_start(lane->gpu, &lane->msm, &lane->outcome, &task, error));
+        lane->task = task;
     }
     return step_task(lane, error);
 }
@@ -96,7 +98,9 @@ static wmsm_status load_bases(struct lane *lane, const struct gpu_load *load,
         lane->load = *load;
         if (!gpu_can_hold(lane->gpu, &lane->load)) lane->load.copies = 1;
         if (!gpu_can_hold(lane->gpu, &lane->load)) return WMSM_OK;
-        TRY(gpu_load_start(lane->gpu, &lane->load, resident, &lane->task, error));
+        struct gpu_task *task;
+        TRY(gpu_load_start(lane->gpu, &lane->load, resident, &task, error));
+        lane->task = task;
     }
     return step_task(lane, error);
 }

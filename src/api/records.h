@@ -39,7 +39,7 @@ void records_free(struct records *records);
 
 /* profile_text.c: the stored form, which docs/devices.md defines. The caller frees the outputs,
  * and `records` whatever the status. */
-wmsm_status records_print(const struct records *records, char **text, wmsm_error *error);
+wmsm_status records_print(const struct records *records, char **chars, wmsm_error *error);
 wmsm_status records_parse(struct records *records, const char *text, size_t length,
                           wmsm_error *error);
 

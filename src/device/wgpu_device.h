@@ -73,7 +73,7 @@ static inline WGPUStringView wgpu_string(const char *string) {
 
 /* Opens `adapter`, which `description` describes. */
 wmsm_status wgpu_open(WGPUAdapter adapter, const wmsm_adapter *description,
-                      const struct device_request *request, struct device **device,
+                      const struct device_request *request, struct device **opened,
                       wmsm_error *error);
 /* Reports what has gone wrong since the last check. */
 wmsm_status wgpu_check(struct wgpu_device *device, wmsm_error *error);
@@ -87,7 +87,7 @@ void wgpu_poll(struct wgpu_device *device);
 /* wgpu_buffer.c */
 
 wmsm_status wgpu_buffer_create(struct device *base, const char *label, enum buffer_use use,
-                               uint64_t bytes, struct device_buffer **buffer, wmsm_error *error);
+                               uint64_t bytes, struct device_buffer **created, wmsm_error *error);
 void wgpu_buffer_release(struct device *base, struct device_buffer *buffer);
 wmsm_status wgpu_write(struct device *base, struct device_buffer *buffer, uint64_t offset,
                        const void *data, size_t bytes, wmsm_error *error);
@@ -98,11 +98,11 @@ void wgpu_unmap(struct device *base, struct device_buffer *buffer, size_t writte
 /* wgpu_kernel.c */
 
 wmsm_status wgpu_kernel_create(struct device *base, const struct kernel_source *source,
-                               struct device_kernel **kernel, wmsm_error *error);
+                               struct device_kernel **created, wmsm_error *error);
 wmsm_status wgpu_kernel_state(struct device *base, struct device_kernel *kernel, wmsm_error *error);
 void wgpu_kernel_release(struct device *base, struct device_kernel *kernel);
 /* The bind group of a dispatch, kept until its kernel or one of its buffers is released. */
-wmsm_status wgpu_bind_group(const struct command *dispatch, WGPUBindGroup *group,
+wmsm_status wgpu_bind_group(const struct command *dispatch, WGPUBindGroup *handle,
                             wmsm_error *error);
 void wgpu_forget_bind_groups(struct wgpu_device *device, const struct device_buffer *buffer);
 
@@ -113,7 +113,7 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
 
 /* wgpu_timing.c: a lap holds the timestamps of one submission. */
 
-wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **lap, wmsm_error *error);
+wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **started, wmsm_error *error);
 /* What is encoded from here on counts for `stage`. No pass may be open. */
 void wgpu_lap_mark(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage);
 void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder);

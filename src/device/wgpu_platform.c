@@ -121,17 +121,17 @@ static void destroy(struct platform *base) {
     free(platform);
 }
 
-wmsm_status platform_create(struct platform **created, wmsm_error *error) {
+wmsm_status platform_create(struct platform **platform, wmsm_error *error) {
     /* A library built without a version number reports 0. */
     const unsigned major = wgpuGetVersion() >> 24;
     if (major != 0 && major != WGPU_MAJOR_VERSION)
         return fail(error, WMSM_ERROR_NO_GPU, "wmsm needs wgpu-native %d, but version %u is loaded",
                     WGPU_MAJOR_VERSION, major);
 
-    struct wgpu_platform *platform = calloc(1, sizeof *platform);
-    if (!platform) return fail_memory(error);
-    platform->base.open = open_adapter;
-    platform->base.destroy = destroy;
+    struct wgpu_platform *wgpu = calloc(1, sizeof *wgpu);
+    if (!wgpu) return fail_memory(error);
+    wgpu->base.open = open_adapter;
+    wgpu->base.destroy = destroy;
 
     /* Naming any flag drops the default ones, which compile a shader for indirect calls. */
     const WGPUInstanceExtras extras = {
@@ -140,12 +140,11 @@ wmsm_status platform_create(struct platform **created, wmsm_error *error) {
             WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal | WGPUInstanceBackend_DX12,
         .flags = WGPUInstanceFlag_DiscardHalLabels,
     };
-    platform->instance =
-        wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-    if (platform->instance && !list_adapters(platform)) {
-        destroy(&platform->base);
+    wgpu->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    if (wgpu->instance && !list_adapters(wgpu)) {
+        destroy(&wgpu->base);
         return fail_memory(error);
     }
-    *created = &platform->base;
+    *platform = &wgpu->base;
     return WMSM_OK;
 }
