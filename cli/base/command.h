@@ -1,0 +1,23 @@
+/* What a command declares, and how it is run. */
+#ifndef WMSM_CLI_COMMAND_H
+#define WMSM_CLI_COMMAND_H
+
+#include "base/arguments.h"
+
+#define MAX_OPTION_GROUPS 4
+
+struct command {
+    const char *name;
+    const char *summary;
+    const char *synopsis;
+    const char *operand; /* the name of its one argument that is not an option, if it has one */
+    const struct option_group *groups[MAX_OPTION_GROUPS + 1];
+    const char *examples;
+    void (*run)(const struct arguments *arguments, struct failure *failure);
+};
+
+/* Parses argv[1..], then prints the help or runs the command. `program` is "wmsm compute". */
+void command_run(const struct command *command, const char *program, int argc, char **argv,
+                 struct failure *failure);
+
+#endif

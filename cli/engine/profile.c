@@ -1,0 +1,78 @@
+#include "engine/profile.h"
+
+#include "files/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool profile_path(const char *option, char path[PROFILE_PATH_BYTES]) {
+    const char *named = option ? option : variable("WMSM_PROFILE");
+    const char *config = variable("XDG_CONFIG_HOME"), *home = variable("HOME");
+    int length = 0;
+    if (named) {
+        if (strcmp(named, "none") != 0) length = snprintf(path, PROFILE_PATH_BYTES, "%s", named);
+    } else if (config) {
+        length = snprintf(path, PROFILE_PATH_BYTES, "%s/wmsm/profile", config);
+    } else if (home) {
+        length = snprintf(path, PROFILE_PATH_BYTES, "%s/.config/wmsm/profile", home);
+    }
+    return length > 0 && length < PROFILE_PATH_BYTES;
+}
+
+void profile_load(wmsm_context *context, const char *option) {
+    char path[PROFILE_PATH_BYTES];
+    if (!profile_path(option, path)) return;
+    if (!option && access(path, F_OK) != 0) return; /* never tuned */
+
+    struct failure failure = {0};
+    struct file file;
+    wmsm_error error;
+    if (!file_map(path, &file, &failure)) {
+        warn("ignoring the tuning profile %s", failure.message);
+    } else if (wmsm_profile_import(context, (const char *)file.bytes, file.size, &error) !=
+               WMSM_OK) {
+        warn("ignoring the tuning profile %s: %s; `wmsm tune` makes a new one", path,
+             error.message);
+    }
+    file_unmap(&file);
+}
+
+/* A folder that cannot be made shows when the file is opened. */
+static void make_folders(const char *path) {
+    char folder[PROFILE_PATH_BYTES];
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0777);
+    }
+}
+
+static bool keep_old(const char *path, struct failure *failure) {
+    char old[PROFILE_PATH_BYTES + sizeof ".old"];
+    (void)snprintf(old, sizeof old, "%s.old", path);
+    struct stat about;
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || rename(path, old) == 0) return true;
+    return fail_system(failure, "%s: cannot write it: %s", old, strerror(errno));
+}
+
+bool profile_save(wmsm_context *context, const char *path, struct failure *failure) {
+    char *text;
+    wmsm_error error;
+    if (!succeeded(wmsm_profile_export(context, &text, &error), &error, failure)) return false;
+    make_folders(path);
+    struct draft draft;
+    if (draft_open(&draft, path, failure)) {
+        if (draft_write(&draft, text, strlen(text), failure)) keep_old(path, failure);
+        draft_close(&draft, failure);
+    }
+    wmsm_text_destroy(text);
+    return !failed(failure);
+}

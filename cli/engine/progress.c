@@ -1,0 +1,74 @@
+#include "engine/progress.h"
+
+#include "base/system.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define QUIET_MS 300
+#define REDRAW_MS 100
+
+static double next_draw_ms; /* 0 until work begins */
+static bool drawn;
+
+void progress_show(const char *label, double fraction) {
+    static const char full[] = "##############################";
+    const int width = (int)sizeof full - 1;
+    double now = now_ms();
+    if (next_draw_ms == 0) next_draw_ms = now + QUIET_MS;
+    if (now < next_draw_ms) return;
+    next_draw_ms = now + REDRAW_MS;
+    if (!isatty(STDERR_FILENO)) return;
+    (void)fprintf(stderr, "\r[%-*.*s] %3d%% %.40s\033[K", width, (int)(fraction * width), full,
+                  (int)(fraction * 100), label);
+    drawn = true;
+}
+
+void progress_clear(void) {
+    if (drawn) (void)fputs("\r\033[K", stderr);
+    drawn = false;
+    next_draw_ms = 0;
+}
+
+static atomic_bool interrupt_seen;
+static struct sigaction usual_action;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupt_seen = true;
+}
+
+void interrupts_defer(void) {
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, NULL, &usual_action);
+    /* A shell starts background jobs with Ctrl-C ignored, and it must stay so. */
+    if (usual_action.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);
+}
+
+void interrupts_restore(void) { sigaction(SIGINT, &usual_action, NULL); }
+
+bool interrupted(void) { return interrupt_seen; }
+
+wmsm_status job_finish(wmsm_job *job, const char *label, wmsm_report *report, wmsm_error *error) {
+    interrupts_defer();
+    wmsm_status status;
+    do {
+        if (interrupted()) wmsm_job_cancel(job);
+        progress_show(label, wmsm_job_progress(job));
+        status = wmsm_job_wait(job, REDRAW_MS, error);
+    } while (status == WMSM_PENDING);
+    progress_clear();
+    interrupts_restore();
+
+    if (interrupted()) { /* even if the job got to its end first */
+        status = WMSM_ERROR_CANCELLED;
+        *error = (wmsm_error){.status = status, .message = "interrupted"};
+    } else if (status == WMSM_OK && report) {
+        *report = WMSM_INIT(wmsm_report);
+        status = wmsm_job_report(job, report, error);
+    }
+    wmsm_job_destroy(job);
+    return status;
+}

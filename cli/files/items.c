@@ -1,0 +1,72 @@
+#include "files/items.h"
+
+#include "base/curves.h"
+#include "files/lines.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool items_use_preset(struct items *items, const char *preset, struct failure *failure) {
+    wmsm_encoding *encoding = &items->encoding;
+    *encoding = WMSM_INIT(wmsm_encoding);
+    size_t point_bytes, scalar_bytes;
+    wmsm_error error;
+    if (wmsm_encoding_preset(preset, items->curve, encoding, &error) != WMSM_OK ||
+        wmsm_encoding_sizes(items->curve, encoding, &point_bytes, &scalar_bytes, &error) != WMSM_OK)
+        return fail_input(failure, "%s: %s", items->file->name, error.message);
+    items->stride = items->kind == POINTS ? encoding->point_stride : encoding->scalar_stride;
+    if (!items->stride) items->stride = items->kind == POINTS ? point_bytes : scalar_bytes;
+    return true;
+}
+
+bool items_take_all(struct items *items, const uint8_t *bytes, size_t size,
+                    struct failure *failure) {
+    items->bytes = bytes;
+    items->count = size / items->stride;
+    if (size % items->stride == 0) return true;
+    return fail_input(failure,
+                      "%s: %s %" PRIu64 " is cut short: it has %zu bytes, and takes %zu in the "
+                      "format %s on %s",
+                      items->file->name, kind_name(items->kind), items->count, size % items->stride,
+                      items->stride, items->format, curve_name(items->curve));
+}
+
+void items_blame(const struct items *items, uint64_t first, const wmsm_error *error,
+                 struct failure *failure) {
+    if (failed(failure)) return;
+    uint64_t index = first + error->index;
+    failure_set(failure, STATUS_INPUT, "%s: ", items->file->name);
+    if (items->section) failure_append(failure, "section %s: ", items->section);
+    if (items->lined) {
+        uint64_t place = items->reversed_bits ? reverse_bits(index, items->reversed_bits) : index;
+        failure_append(failure, "line %" PRIu64 ": ",
+                       lines_number_of(items->file, items->first_line + place));
+    }
+
+    /* The library counts from the first item that it was given. */
+    char theirs[32];
+    int length =
+        snprintf(theirs, sizeof theirs, "%s %" PRIu64, kind_name(items->kind), error->index);
+    const char *found = strstr(error->message, theirs);
+    failure_append(failure, "%s %" PRIu64 "%s%s", kind_name(items->kind), index, found ? "" : ": ",
+                   found ? found + length : error->message);
+}
+
+void items_release(struct items *items) {
+    free(items->decoded);
+    items->decoded = NULL;
+}
+
+uint64_t reverse_bits(uint64_t value, uint32_t bits) {
+    uint64_t reversed = 0;
+    for (; bits > 0; bits--, value >>= 1) reversed = reversed << 1 | (value & 1);
+    return reversed;
+}
+
+uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    while (size-- > 0) value = value << 8 | bytes[size];
+    return value;
+}
