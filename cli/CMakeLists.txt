@@ -1,0 +1,10 @@
+# Everything but the commands, which wmsm-mpi and the fuzzers share.
+file(GLOB shared CONFIGURE_DEPENDS base/*.c compute/*.c engine/*.c files/*.c)
+add_library(wmsm_cli_shared STATIC ${shared})
+target_include_directories(wmsm_cli_shared PUBLIC .)
+target_link_libraries(wmsm_cli_shared PUBLIC wmsm::static popt::popt jansson::jansson)
+
+file(GLOB commands CONFIGURE_DEPENDS bench/*.c commands/*.c)
+add_executable(wmsm_cli main.c ${commands})
+target_link_libraries(wmsm_cli PRIVATE wmsm_cli_shared)
+set_target_properties(wmsm_cli PROPERTIES OUTPUT_NAME wmsm)

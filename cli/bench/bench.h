@@ -1,0 +1,45 @@
+/* Checked timings over curves, sizes, scalar shapes and variants of the engine. */
+#ifndef WMSM_CLI_BENCH_H
+#define WMSM_CLI_BENCH_H
+
+#include "bench/workload.h"
+#include "engine/engine.h"
+
+struct variant {
+    const char *name; /* NULL unless variants are compared */
+    struct engine engine;
+};
+
+struct bench {
+    struct list curves, log_sizes, shapes;
+    uint32_t runs; /* after the first */
+    uint32_t batch;
+    uint64_t seed;
+    wmsm_check check;
+    bool in_subgroup;
+    const struct variant *variants; /* the first is the baseline */
+    uint32_t variant_count;
+};
+
+/* Appends a row for each combination to `rows`. A wrong sum is a failure, and has its row too. */
+void bench_measure(const struct bench *bench, json_t *rows, struct failure *failure);
+
+/* Runs `jobs` random requests on the first variant, and adds its findings to `result`. */
+void bench_soak(const struct bench *bench, uint64_t jobs, json_t *result, struct failure *failure);
+
+/* For both: `count` of `points` as bases, or NULL. */
+wmsm_bases *bench_load(const struct bench *bench, wmsm_context *context,
+                       const struct engine *engine, struct span span, const uint8_t *points,
+                       struct failure *failure);
+uint64_t bench_largest_size(const struct bench *bench);
+
+/* The keys of a row's "stages_ms", by wmsm_stage; NULL past the last. */
+const char *stage_name(uint32_t stage);
+
+/* The same results as Markdown. */
+void print_timings(const json_t *rows);
+void print_first_runs(const json_t *rows);
+void print_speedups(const json_t *rows);
+void print_soak(const json_t *result);
+
+#endif

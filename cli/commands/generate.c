@@ -1,0 +1,133 @@
+#include "commands/commands.h"
+
+#include "base/curves.h"
+#include "base/output.h"
+#include "base/system.h"
+#include "bench/workload.h"
+#include "compute/problem.h"
+#include "engine/progress.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Terms made at a time, so that memory does not grow with the files. */
+#define BLOCK_TERMS ((uint64_t)1 << 18)
+
+static const struct option_group options = {
+    "Generation:",
+    (const struct option[]){
+        {"curve", "NAME", "default: bn254"},
+        {"log-n", "K", "make 2^K terms"},
+        {"count", "N", "or N terms"},
+        {"points", "FILE", "where the points go"},
+        {"scalars", "FILE", "where the scalars go, in the format le"},
+        {"points-format", "PRESET", "default: le"},
+        {"shape", "SHAPE", "of the scalars: uniform (default), bits, small, equal or witness"},
+        {"seed", "N", "picks the points and the scalars"},
+        {"force", NULL, "replace files that exist"},
+        {"json", NULL, "print the expected sum as JSON"},
+        {0}}};
+
+struct order {
+    struct span all;
+    enum shape shape;
+    wmsm_encoding encoding;
+    size_t stride;
+};
+
+static void write_terms(const struct order *order, struct draft drafts[2], uint8_t *sum,
+                        struct failure *failure) {
+    struct span block = order->all;
+    size_t plain_bytes = plain_point_bytes(block.curve);
+    uint8_t *points = allocate(BLOCK_TERMS, order->stride);
+    uint8_t *scalars = allocate(BLOCK_TERMS, SCALAR_BYTES);
+    uint64_t blocks = order->all.count / BLOCK_TERMS + 1;
+    uint8_t *sums = allocate(blocks, plain_bytes);
+
+    for (uint64_t i = 0; i < blocks && !failed(failure); i++) {
+        progress_show("generating", (double)i / (double)blocks);
+        block.first = i * BLOCK_TERMS;
+        block.count = i + 1 < blocks ? BLOCK_TERMS : order->all.count % BLOCK_TERMS;
+        workload_scalars(block, order->shape, scalars);
+        if (workload_points(block, &order->encoding, points, failure) &&
+            workload_sum(block, scalars, sums + i * plain_bytes, failure) &&
+            draft_write(&drafts[POINTS], points, block.count * order->stride, failure))
+            draft_write(&drafts[SCALARS], scalars, block.count * SCALAR_BYTES, failure);
+        if (interrupted()) failure_set(failure, STATUS_INTERRUPTED, "interrupted");
+    }
+    progress_clear();
+    wmsm_error error;
+    if (!failed(failure))
+        succeeded(wmsm_points_sum(block.curve, NULL, sums, blocks, sum, &error), &error, failure);
+    free(sums);
+    free(scalars);
+    free(points);
+}
+
+static const char *output_path(const struct arguments *arguments, const char *option) {
+    const char *path = option_required(arguments, option);
+    struct stat about;
+    if (!option_given(arguments, "force") && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
+        about.st_size > 0)
+        failure_set(arguments->failure, STATUS_INPUT, "%s: exists; --force replaces it", path);
+    return path;
+}
+
+static bool parse_order(const struct arguments *arguments, struct order *order) {
+    order->all = (struct span){.curve = option_curve(arguments, WMSM_BN254)};
+    order->all.seed = option_u64(arguments, "seed", 0, UINT64_MAX, 1);
+    order->all.count = option_terms(arguments);
+    order->shape = (enum shape)option_choice(arguments, "shape", shape_name, SHAPE_UNIFORM);
+    struct items layout = {&(struct file){.name = "--points-format"}, POINTS,
+                           .curve = order->all.curve};
+    items_use_preset(&layout, option_text(arguments, "points-format", "le"), arguments->failure);
+    order->encoding = layout.encoding;
+    order->stride = layout.stride;
+    return !failed(arguments->failure);
+}
+
+static void run(const struct arguments *arguments, struct failure *failure) {
+    const char *points = output_path(arguments, "points");
+    const char *scalars = output_path(arguments, "scalars");
+    if (strcmp(points, scalars) == 0)
+        failure_set(failure, STATUS_INPUT, "--points and --scalars must be different files");
+    struct order order;
+    if (!parse_order(arguments, &order)) return;
+
+    struct draft drafts[2];
+    uint8_t sum[WMSM_MAX_POINT_BYTES];
+    interrupts_defer();
+    if (draft_open(&drafts[POINTS], points, failure)) {
+        if (draft_open(&drafts[SCALARS], scalars, failure)) {
+            write_terms(&order, drafts, sum, failure);
+            draft_close(&drafts[SCALARS], failure);
+        }
+        draft_close(&drafts[POINTS], failure);
+    }
+    interrupts_restore();
+    if (failed(failure)) return;
+
+    json_t *result = json_pack("{ss sI}", "curve", curve_name(order.all.curve), //
+                               "n", (json_int_t)order.all.count);
+    point_to_json(order.all.curve, sum, result);
+    if (option_given(arguments, "json")) {
+        print_json(result);
+    } else {
+        printf("Wrote %.0f terms on %s. Their sum is:\n", number_at(result, "n"),
+               text_at(result, "curve"));
+        print_point(result);
+    }
+    json_decref(result);
+}
+
+const struct command generate_command = {
+    .name = "generate",
+    .summary = "write test points and scalars, and print their sum",
+    .synopsis = "--log-n K --points FILE --scalars FILE [OPTION...]",
+    .groups = {&options},
+    .examples = "  wmsm generate --curve bn254 --log-n 16 --points p.bin --scalars s.bin\n"
+                "  wmsm compute --curve bn254 --points p.bin --scalars s.bin\n\n"
+                "The points' discrete logarithms are known. Never use them in a real proof.\n",
+    .run = run,
+};
