@@ -21,13 +21,15 @@ typedef enum wmsm_infinity_rule {
     WMSM_INFINITY_BOOL = 4     /* the byte after y is 1; the coordinates are ignored */
 } wmsm_infinity_rule;
 
-/* Whose flag bits share a byte with the coordinates. */
+/* Whose flag bits share a byte with the coordinates. Two fix the byte order of points, which leaves
+ * `byte_order` to the scalars: ZCash's are big-endian, and gnark's on an Edwards curve little. */
 typedef enum wmsm_flag_bits {
     WMSM_FLAGS_NONE = 0,
     WMSM_FLAGS_ZCASH = 1,
     WMSM_FLAGS_ARKWORKS = 2,
     WMSM_FLAGS_GNARK = 3,
-    WMSM_FLAGS_BARRETENBERG = 4
+    WMSM_FLAGS_BARRETENBERG = 4,
+    WMSM_FLAGS_SNARKVM = 5 /* those of arkworks, with no sign on an uncompressed point */
 } wmsm_flag_bits;
 
 typedef enum wmsm_scalar_range {

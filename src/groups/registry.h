@@ -3,7 +3,10 @@
 
 #include "math/group.h"
 
-/* The group with the fastest arithmetic that this processor runs; NULL for an unknown id. */
+/* NULL for an unknown id. The first call for a group derives its constants. */
 const struct group *group_find(wmsm_curve id);
+
+/* The name alone, which derives nothing; NULL for an unknown id. */
+const char *group_name(wmsm_curve id);
 
 #endif

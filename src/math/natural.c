@@ -17,6 +17,16 @@ natural natural_from_hex(const char *hex) {
     return a;
 }
 
+natural natural_from_words(const uint64_t *words, unsigned count) {
+    natural a = {{0}};
+    memcpy(a.words, words, count * sizeof *words);
+    return a;
+}
+
+void natural_to_words(uint64_t *words, unsigned count, const natural *a) {
+    memcpy(words, a->words, count * sizeof *words);
+}
+
 unsigned natural_bits(const natural *a) {
     for (unsigned i = NATURAL_WORDS; i-- > 0;)
         if (a->words[i]) return 32 * i + bit_length(a->words[i]);
@@ -73,6 +83,17 @@ natural natural_shift_right(const natural *a, unsigned bits) {
     for (unsigned i = 0; i < NATURAL_WORDS; i++)
         shifted.words[i] = natural_field(a, bits + 32 * i, 32);
     return shifted;
+}
+
+natural natural_ratio(const natural *a, unsigned bits, const natural *m) {
+    natural quotient = {{0}}, rest = *a;
+    while (bits-- > 0) {
+        rest = natural_add(&rest, &rest);
+        if (natural_compare(&rest, m) < 0) continue;
+        rest = natural_sub(&rest, m);
+        quotient.words[bits / 32] |= (uint32_t)1 << bits % 32;
+    }
+    return quotient;
 }
 
 natural natural_scale(const natural *a, int exponent, const natural *m) {

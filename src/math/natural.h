@@ -14,6 +14,9 @@ typedef struct natural {
 natural natural_of(uint64_t value);
 /* Hex digits with no prefix; NULL is 0. */
 natural natural_from_hex(const char *hex);
+natural natural_from_words(const uint64_t *words, unsigned count);
+/* The low `count` 64-bit words. */
+void natural_to_words(uint64_t *words, unsigned count, const natural *a);
 
 unsigned natural_bits(const natural *a);
 /* Bits from .. from + count - 1, for count <= 32. */
@@ -25,6 +28,8 @@ natural natural_add(const natural *a, const natural *b);
 natural natural_sub(const natural *a, const natural *b);
 natural natural_mul(const natural *a, const natural *b);
 natural natural_shift_right(const natural *a, unsigned bits);
+/* a * 2^bits / m, rounded down, for a < m. */
+natural natural_ratio(const natural *a, unsigned bits, const natural *m);
 
 /* a * 2^exponent mod m, for a < m and odd m. The exponent may be negative. */
 natural natural_scale(const natural *a, int exponent, const natural *m);

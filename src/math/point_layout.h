@@ -46,4 +46,7 @@ wmsm_status point_layout_resolve(const struct group *group, const wmsm_encoding 
 /* The layout of the group's host points. */
 struct point_layout point_layout_of_host(const struct group *group);
 
+/* The flag bits that give `tag`, or -1 if none do. */
+int point_layout_flags(const struct point_layout *layout, enum point_tag tag);
+
 #endif

@@ -6,7 +6,7 @@
 
 #include "math/group.h"
 
-enum { SCALAR_BYTES = 32, SCALAR_BITS = 256 };
+enum { SCALAR_BYTES = 32, SCALAR_BITS = 256, SCALAR_WORDS = 4 };
 
 struct scalar_layout {
     uint32_t bytes, stride, montgomery_bits;

@@ -1,0 +1,69 @@
+/* Template: many independent additions on y^2 = x^3 + b. Cells are affine, and all the slopes share
+ * one inversion, which leaves 5 multiplications and a squaring for each sum. */
+typedef affine cell;
+
+struct slope {
+    fe rise; /* times the runs of all the earlier pairs */
+    fe run;
+};
+
+/* False if the sum is the identity. */
+static inline bool pair_slope(const struct pair *pair, struct slope *slope) {
+    const affine *a = pair->a.point, *b = pair->b.point;
+    /* An index, not a branch: the signs are as good as random. */
+    fe minus_y;
+    const fe *const y[2] = {&b->y, &minus_y};
+    fe_negate(&minus_y, &b->y);
+    fe_sub(&slope->rise, y[pair->a.negated != pair->b.negated], &a->y);
+    fe_sub(&slope->run, &b->x, &a->x);
+    if (!fe_is_zero(&slope->run)) return true;
+    if (!fe_is_zero(&slope->rise) || fe_is_zero(&a->y)) return false;
+    fe_sqr(&slope->run, &a->x);
+    fe_add(&slope->rise, &slope->run, &slope->run);
+    fe_add(&slope->rise, &slope->rise, &slope->run);
+    fe_add(&slope->run, &a->y, &a->y); /* the tangent: 3 x^2 / 2 y */
+    return true;
+}
+
+static inline void prefetch_affine(const void *a) {
+    for (size_t offset = 0; offset < sizeof(affine); offset += 64)
+        __builtin_prefetch((const char *)a + offset);
+    __builtin_prefetch((const char *)a + sizeof(affine) - 1);
+}
+
+static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
+    enum { LOOK_AHEAD = 4 };
+    struct slope *slopes = scratch;
+    fe runs = fe_one;
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            prefetch_affine(pairs[i + LOOK_AHEAD].a.point);
+            prefetch_affine(pairs[i + LOOK_AHEAD].b.point);
+        }
+        if (!pair_slope(&pairs[i], &slopes[i])) {
+            pairs[i].sum = NULL;
+            continue;
+        }
+        fe_mul(&slopes[i].rise, &slopes[i].rise, &runs);
+        fe_mul(&runs, &runs, &slopes[i].run);
+    }
+    fe_invert(&runs, &runs);
+    for (size_t i = count; i-- > 0;) {
+        const affine *a = pairs[i].a.point, *b = pairs[i].b.point;
+        affine *sum = pairs[i].sum;
+        if (!sum) continue;
+        fe slope, t;
+        fe_mul(&slope, &slopes[i].rise, &runs);
+        fe_add(&t, &a->x, &b->x);
+        fe_sqr(&sum->x, &slope);
+        fe_sub(&sum->x, &sum->x, &t);
+        fe_mul(&runs, &runs, &slopes[i].run);
+        fe_sub(&t, &a->x, &sum->x);
+        fe_mul(&t, &t, &slope);
+        fe_sub(&sum->y, &t, &a->y);
+    }
+}
+
+static void cells_to_affine(const void *cells, size_t count, void *host_points) {
+    memcpy(host_points, cells, count * sizeof(cell));
+}
