@@ -1,0 +1,77 @@
+#include "cpu/windows.h"
+
+enum {
+    WIDEST_CHOSEN = 19,
+    CACHED_BUCKETS = 1 << 14, /* beyond this many, a thread's buckets outgrow its share of cache */
+    LEAST_SLICE = 400,        /* additions that repay a task's doublings and inversions */
+    MOST_SLICES_A_THREAD = 8,
+};
+
+static uint32_t entries_at(const struct census *census, unsigned shift) {
+    const uint32_t reach = census_reach(census, shift);
+    return reach + MIN(reach, census->split);
+}
+
+/* The first point in a bucket is free, and weighting a bucket takes two additions. */
+static uint64_t bucket_cost(unsigned width) {
+    const uint64_t buckets = (uint64_t)1 << (width - 1);
+    return buckets + buckets / 4;
+}
+
+static uint64_t window_cost(uint64_t entries, unsigned width) {
+    const uint64_t misses = (1U << (width - 1)) > CACHED_BUCKETS ? entries / 32 : 0;
+    return entries - (entries >> width) + misses + bucket_cost(width);
+}
+
+/* The cheapest way on from each bit, found from the top down. A cut between two threads' slices
+ * repeats the buckets of one window; windows bear that in proportion to their width. */
+static void choose_widths(uint8_t *widths, const struct census *census, unsigned bits,
+                          unsigned cuts) {
+    uint64_t costs[SCALAR_BITS + 2];
+    costs[bits] = 0;
+    for (unsigned shift = bits; shift-- > 0;) {
+        const uint32_t entries = entries_at(census, shift);
+        const unsigned widest = MIN(MIN(bits - shift, WIDEST_CHOSEN), bit_length(entries) + 2);
+        costs[shift] = UINT64_MAX;
+        widths[shift] = 1;
+        for (unsigned width = 1; width <= widest; width++) {
+            const uint64_t cost = costs[shift + width] + window_cost(entries, width) +
+                                  bucket_cost(width) * width * cuts / bits;
+            if (cost >= costs[shift]) continue;
+            costs[shift] = cost;
+            widths[shift] = (uint8_t)width;
+        }
+    }
+}
+
+/* More slices than threads even out unequal cores; take as many as cost under a hundredth. */
+static unsigned choose_slices(const struct windows *windows, unsigned threads) {
+    const uint64_t worthwhile = MAX(windows->entries / LEAST_SLICE, 1);
+    if (threads == 1 || worthwhile <= threads) return (unsigned)MIN(worthwhile, threads);
+    const uint64_t cut_cost = bucket_cost(windows->widest) + LEAST_SLICE;
+    const uint64_t each = windows->cost / (100 * cut_cost * threads);
+    return threads * (unsigned)MIN(MAX(each, 1), MOST_SLICES_A_THREAD);
+}
+
+void windows_choose(struct windows *windows, const struct census *census, unsigned width,
+                    unsigned threads) {
+    const unsigned bits = census->bits ? census->bits + 1 : 0;
+    uint8_t widths[SCALAR_BITS + 1];
+    if (width == 0) choose_widths(widths, census, bits, threads - 1);
+    windows->count = 0;
+    windows->widest = 1;
+    windows->entries = windows->cost = 0;
+    for (unsigned shift = 0; shift < bits;) {
+        const struct window window = {
+            .shift = (uint16_t)shift,
+            .width = (uint16_t)(width ? MIN(width, bits - shift) : widths[shift]),
+            .entries = entries_at(census, shift),
+        };
+        windows->list[windows->count++] = window;
+        windows->widest = MAX(windows->widest, window.width);
+        windows->entries += window.entries;
+        windows->cost += window_cost(window.entries, window.width);
+        shift += window.width;
+    }
+    windows->slices = choose_slices(windows, threads);
+}
