@@ -30,7 +30,7 @@ _Noreturn void fail_test_at(const char *file, int line, const char *format, ...)
         if ((call) != WMSM_OK) fail_test("%s: %s", #call, (error)->message);                       \
     } while (0)
 
-#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Zeroed memory for free(); it fails the test rather than return NULL. */
 void *allocate(size_t count, size_t size);

@@ -1,0 +1,25 @@
+// The formulas of the accumulators' inner loops, each around one multiplication.
+// mixed_unrolled.wgsl has the same names.
+
+fn xyzz_mixed_sum(a: Point, b: Affine) -> Point { return xyzz_sum(a, point_of(b), true); }
+
+// a + b, given the inverse of their slope's run. If `tangent`, b is a.
+fn affine_sum(a: Affine, b: Affine, over_run: Fe, tangent: bool) -> Affine {
+    var sum = a;
+    var left = fe_sub(b.y, a.y);
+    var right = over_run;
+    if tangent { left = a.x; right = a.x; }
+    for (var step = u32(!tangent); step < opaque(4); step++) {
+        let product = fe_mul(left, right);
+        switch step {
+            case 0u: { left = fe_add(fe_double(product), product); right = over_run; }
+            case 1u: { left = product; right = product; }
+            case 2u: {
+                sum.x = fe_shrink(fe_shrink(fe_sub(fe_sub(product, a.x), b.x)));
+                right = fe_sub(a.x, sum.x);
+            }
+            default: { sum.y = fe_shrink(fe_sub(product, a.y)); }
+        }
+    }
+    return sum;
+}

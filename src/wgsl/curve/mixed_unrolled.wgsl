@@ -1,0 +1,34 @@
+// The formulas of mixed_looped.wgsl written out, over Fp only. They gain two squarings and a shared
+// reduction, for a kernel several times the size. Magnitudes stand in brackets.
+
+// xyzz_looped.wgsl derives this.
+fn xyzz_mixed_sum(a: Point, b: Affine) -> Point {
+    var p = fp_sub(fp_mul(b.x, a.zz), a.x);  // [5]
+    var r = fp_sub(fp_mul(b.y, a.zzz), a.y); // [3]
+    let doubling = fp_is_zero(p);
+    if doubling {
+        if !fp_is_zero(r) { return Point(); }
+        let xx = fp_sqr(a.x);
+        r = fp_add(fe_double(xx), xx); // [3]
+        p = fe_double(a.y);            // [4]
+    }
+    let pp = fp_sqr(p);
+    let zz = fp_mul(a.zz, pp);
+    let q = fp_mul(a.x, pp);
+    let ppp = fp_mul(p, pp);
+    let zzz = fp_mul(a.zzz, ppp);
+    let x = fp_sub(fp_sub(fp_combine(fp_sqr(r), ppp, select(-1, 0, doubling)), q), q); // [4]
+    let y = fp_mul_add(r, fp_sub(q, x), fp_negate_if(a.y, true), ppp); // 3 * 5 + 2 * 1
+    return Point(x, y, zz, zzz);
+}
+
+fn affine_sum(a: Affine, b: Affine, over_run: Fe, tangent: bool) -> Affine {
+    var rise = fp_sub(b.y, a.y);
+    if tangent {
+        let xx = fp_sqr(a.x);
+        rise = fp_add(fe_double(xx), xx);
+    }
+    let slope = fp_mul(rise, over_run);
+    let x = fp_shrink(fp_shrink(fp_sub(fp_sub(fp_sqr(slope), a.x), b.x)));
+    return Affine(x, fp_shrink(fp_sub(fp_mul(slope, fp_sub(a.x, x)), a.y)));
+}

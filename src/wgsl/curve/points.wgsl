@@ -1,0 +1,18 @@
+// What both curve shapes share. Each adds `Point`, `Base` and their formulas.
+
+struct Affine { x: Fe, y: Fe } // of magnitude 1
+
+// The top word of a base's first element when the base is the identity. No residue reaches it.
+const IDENTITY_MARK = 0xffffffffu;
+
+fn fe_one() -> Fe { return fe_of(FP_ONE, Fp()); }
+fn fe_double(a: Fe) -> Fe { return fe_add(a, a); }
+fn coefficient() -> Fe { return fe_of(COEFFICIENT_0, COEFFICIENT_1); }
+
+fn base_is_identity(base: Base) -> bool { return base[0][0][FP_QUADS - 1].w == IDENTITY_MARK; }
+
+fn identity_base() -> Base {
+    var base = Base();
+    base[0][0][FP_QUADS - 1].w = IDENTITY_MARK;
+    return base;
+}

@@ -1,0 +1,62 @@
+// The sum of two finite XYZZ points as a loop around one multiplication, which keeps a kernel small
+// and quick to compile. Each case takes a product and names the next two factors.
+//
+// With both points over common denominators, P and R are the run and the rise of the slope, and
+//     X3 = R^2 - P^3 - 2 X P^2,  Y3 = R (X P^2 - X3) - Y P^3,  ZZ3 = ZZ P^2,  ZZZ3 = ZZZ P^3.
+// A doubling is the same with P = 2 Y and R = 3 X^2, and without the P^3 in X3.
+// If `mixed`, b.zz and b.zzz are one. Magnitudes stand in brackets.
+fn xyzz_sum(a: Point, b: Point, mixed: bool) -> Point {
+    var sum = a;
+    var p = Fe();
+    var r = Fe();
+    var doubling = false;
+    var left = b.x;
+    var right = a.zz;
+    for (var step = 0u; step < opaque(15); step++) {
+        let product = fe_mul(left, right);
+        switch step {
+            case 0u: {
+                p = product;
+                left = b.y; right = sum.zzz;
+                if mixed { step = 4; }
+            }
+            case 1u: { r = product; left = sum.x; right = b.zz; }
+            case 2u: { sum.x = product; left = sum.y; right = b.zzz; }
+            case 3u: { sum.y = product; left = sum.zz; right = b.zz; }
+            case 4u: { sum.zz = product; left = sum.zzz; right = b.zzz; }
+            case 5u: {
+                if mixed { r = product; } else { sum.zzz = product; }
+                p = fe_sub(p, sum.x); // [5]
+                r = fe_sub(r, sum.y); // [3]
+                doubling = fe_is_zero(p);
+                if doubling {
+                    if !fe_is_zero(r) { return Point(); }
+                    left = sum.x;
+                } else {
+                    left = p;
+                    step = 6;
+                }
+                right = left;
+            }
+            case 6u: {
+                r = fe_add(fe_double(product), product); // [3]
+                p = fe_double(sum.y);                    // [4]
+                left = p; right = p;
+            }
+            case 7u: { left = sum.zz; right = product; }
+            case 8u: { sum.zz = product; left = sum.x; }
+            case 9u: { sum.x = product; left = p; }
+            case 10u: { p = product; left = sum.zzz; right = product; }
+            case 11u: { sum.zzz = product; left = sum.y; }
+            case 12u: { sum.y = product; left = r; right = r; }
+            case 13u: {
+                if doubling { p = Fe(); }
+                let x = fe_sub(fe_sub(fe_sub(product, p), sum.x), sum.x); // [4]
+                right = fe_sub(sum.x, x);                                 // [5]
+                sum.x = x;
+            }
+            default: { sum.y = fe_sub(product, sum.y); } // [2]
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,26 @@
+// Fp, on top of the emitted limb arithmetic. limbs.h explains limbs and magnitudes.
+//
+// fp_mul(a, b), fp_sqr(a) and fp_mul_add(a, b, c, d) = a b + c d give magnitude 1 while the factors'
+// magnitudes multiply to at most 30, summed over both products. Sums add magnitudes.
+// An element of magnitude 1 is zero only if it is "blank": all its limbs are zero.
+
+fn fp_add(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, 1); }
+fn fp_sub(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, -1); }
+
+// Lowers a magnitude above 1 by 1.
+fn fp_shrink(a: Fp) -> Fp { return fp_combine(a, FP_MODULUS, -fp_sign(a)); }
+
+// The residue in [0, p), from magnitude 1.
+fn fp_canonical(a: Fp) -> Fp { return fp_combine(a, FP_MODULUS, i32(fp_sign(a) < 0)); }
+
+fn fp_pack(a: Fp) -> FpWords { return fp_to_words(fp_canonical(a)); }
+
+// For magnitudes up to 8. If a is k p, its lowest limb alone tells k, so almost every non-zero
+// element leaves after one multiplication.
+fn fp_is_zero(a: Fp) -> bool {
+    let multiple = abs(i32((u32(a[0]) * FP_INVERSE) << (32 - FP_BITS)) >> (32 - FP_BITS));
+    if multiple > 8 { return false; }
+    var rest = a;
+    for (var i = 0; i < multiple; i++) { rest = fp_shrink(rest); }
+    return fp_is_blank(rest);
+}

@@ -1,0 +1,105 @@
+/* WGSL declarations may come in any order, so a module is files one after another, and a variant is
+ * another file with the same names. */
+#include "wgsl/kernels.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "wgsl/embedded.h"
+#include "wgsl/emit.h"
+
+const struct kernel_info kernel_infos[KERNELS] = {
+    [KERNEL_DECODE] = {"decode", {"raw_points"}, "rw", true, false},
+    [KERNEL_DECOMPRESS] = {"decompress", {"raw_points"}, "rw", true, false},
+    [KERNEL_SUBGROUP] = {"subgroup", {0}, "r", true, false},
+    [KERNEL_MULTIPLES] = {"multiples", {0}, "w", true, false},
+    [KERNEL_CLEAR] = {"clear", {0}, "w", false, false},
+    [KERNEL_DIGITS] = {"digits", {0}, "rrrw", false, false},
+    [KERNEL_COUNT] = {"count", {"tile"}, "rw", false, false},
+    [KERNEL_SCAN] = {"scan", {0}, "ww", false, false},
+    [KERNEL_SCATTER] = {"scatter", {"tile"}, "rww", false, false},
+    [KERNEL_XYZZ] = {"accumulate_xyzz", {"slices"}, "rrwww", true, false},
+    [KERNEL_STREAM] = {"accumulate_stream", {"slices", "walker"}, "rrwwww", true, true},
+    [KERNEL_COOP] = {"accumulate_coop", {"slices", "walker"}, "rrwww", true, true},
+    [KERNEL_FOLD] = {"fold", {0}, "ww", true, true},
+    [KERNEL_MERGE] = {"merge", {0}, "www", true, false},
+    [KERNEL_SEGMENT_SUMS] = {"segment_sums", {0}, "rw", true, false},
+    [KERNEL_COMBINE] = {"combine", {0}, "w", true, false},
+    [KERNEL_EXPORT] = {"export", {0}, "rw", true, false},
+};
+
+/* Arithmetic is hungry for registers, so its workgroups are small. */
+uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits) {
+    return wmsm_workgroup_1d(limits, kernel_infos[kernel].arithmetic ? WMSM_MAX_COOP_G : 256);
+}
+
+struct shader shader_of(enum kernel kernel, const wmsm_limits *limits, const struct group *group,
+                        wmsm_field field, uint32_t coop_g, bool unrolled) {
+    struct shader shader = {.kernel = kernel,
+                            .workgroup_size = kernel_workgroup_size(kernel, limits)};
+    if (!kernel_infos[kernel].arithmetic) return shader;
+    shader.group = group;
+    shader.field = field;
+    shader.coop_g = kernel == KERNEL_COOP ? coop_g : 0;
+    shader.unrolled = unrolled && group->shape == SHAPE_WEIERSTRASS && group->degree == 1 &&
+                      (kernel == KERNEL_XYZZ || kernel == KERNEL_STREAM || kernel == KERNEL_COOP);
+    return shader;
+}
+
+bool shader_equals(const struct shader *a, const struct shader *b) {
+    return a->kernel == b->kernel && a->workgroup_size == b->workgroup_size &&
+           a->group == b->group && a->field == b->field && a->coop_g == b->coop_g &&
+           a->unrolled == b->unrolled;
+}
+
+static void print_file(struct text *out, const char *folder, const char *name) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "%s/%s.wgsl", folder, name);
+    for (const struct embedded_file *file = embedded_files; file->path; file++)
+        if (strcmp(file->path, path) == 0) text_print(out, "\n// ---- %s\n\n%s", path, file->text);
+}
+
+wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error) {
+    const struct group *group = shader->group;
+    struct limbs limbs;
+    if (group) TRY(limbs_choose(group, shader->field, &limbs, error));
+    text_print(out, "const WORKGROUP = %uu;\nconst HISTOGRAM_BINS = %uu;\nconst COOP_G = %uu;\n",
+               shader->workgroup_size, HISTOGRAM_BINS, shader->coop_g);
+    print_file(out, "parts", "launch");
+    if (!group) return WMSM_OK;
+
+    text_print(out, "\n// ---- emitted for %s: %u limbs of %u bits\n", group->name, limbs.count,
+               limbs.bits);
+    emit_constants(out, group, &limbs);
+    emit_linear(out, group, &limbs);
+    emit_products(out, &limbs);
+    print_file(out, "field", "fp");
+    print_file(out, "field", "invert");
+    print_file(out, "field", group->degree == 2 ? "quadratic" : "prime");
+    print_file(out, "field", "root");
+    print_file(out, "curve", "points");
+    if (group->shape == SHAPE_EDWARDS) {
+        print_file(out, "curve", "edwards");
+    } else {
+        print_file(out, "curve", "weierstrass");
+        print_file(out, "curve", "xyzz_looped");
+        print_file(out, "curve", shader->unrolled ? "mixed_unrolled" : "mixed_looped");
+    }
+    return WMSM_OK;
+}
+
+wmsm_status shader_assemble(const struct shader *shader, char **wgsl, wmsm_error *error) {
+    const struct kernel_info *info = &kernel_infos[shader->kernel];
+    if (info->affine && shader->group->shape != SHAPE_WEIERSTRASS)
+        return fail(error, WMSM_ERROR_ARGUMENT, "%s has no kernel %s: its curve is not Weierstrass",
+                    shader->group->name, info->name);
+    struct text out = {0};
+    TRY(shader_print_library(&out, shader, error));
+    for (size_t i = 0; i < COUNT_OF(info->parts) && info->parts[i]; i++)
+        print_file(&out, "parts", info->parts[i]);
+    if (shader->coop_g)
+        print_file(&out, "parts", shader->coop_g > 1 ? "share_group" : "share_none");
+    print_file(&out, "kernels", info->name);
+    return text_finish(&out, wgsl, error);
+}

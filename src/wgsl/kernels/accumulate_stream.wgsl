@@ -1,0 +1,50 @@
+// Sums the sorted stream with affine additions, S = params.slots of them sharing each inversion.
+// Thread t walks slices t, t + threads, ... in step, one entry of each a round.
+//
+// A round goes up the slots, multiplying their runs together, inverts, and comes down again,
+// peeling off one inverse a slot. Sums and running products live in storage, by slice, so that S is
+// a uniform and neighbouring threads touch neighbouring memory.
+
+struct Walker { sum: Affine, product_before: Fe }
+
+@group(0) @binding(7) var<storage, read_write> walkers: array<Walker>;
+
+fn run(thread: Thread) {
+    if thread.index >= params.threads { return; }
+    let length = stream_length();
+    let each = slice_length(length);
+    var live_slots = 0u;
+    for (var index = thread.index; index < params.slices; index += params.threads) {
+        let slice = slice_at(index, each, length);
+        head_keys[index] = slice.head_key;
+        walkers[index].sum = Affine();
+        live_slots += u32(slice.first < slice.end);
+    }
+    if live_slots == 0 { return; }
+
+    var added = 0u;
+    for (var round = 0u; round < each; round++) {
+        var product = fe_one();
+        for (var slot = 0u; slot < live_slots; slot++) {
+            let index = slot * params.threads + thread.index;
+            let slice = Slice(index * each, min(index * each + each, length), NO_KEY);
+            walkers[index].product_before = product;
+            product = fe_mul(product, step_at(slice, slice.first + round, walkers[index].sum).run);
+        }
+
+        var inverse = product; // the first round only starts sums, so its product is one
+        if round > 0 { inverse = fe_invert(product); }
+
+        for (var slot = live_slots; slot > 0; slot--) {
+            let index = (slot - 1) * params.threads + thread.index;
+            let slice = Slice(index * each, min(index * each + each, length), head_keys[index]);
+            let sum = walkers[index].sum;
+            let step = step_at(slice, slice.first + round, sum);
+            let over_run = fe_mul(inverse, walkers[index].product_before);
+            inverse = fe_mul(inverse, step.run);
+            walkers[index].sum = take_step(index, slice, slice.first + round, sum, step, over_run);
+            added += u32(step.kind != STEP_IDLE);
+        }
+    }
+    atomicAdd(&tally.added, added);
+}

@@ -1,0 +1,46 @@
+// The schedule of all three accumulators: the sorted stream, cut into equal slices whatever the
+// sizes of its buckets.
+//
+// A bucket belongs to the slice that holds its first entry. A slice that starts inside a bucket
+// sums those entries into its "head" instead. Heads, by slice, are a shorter sorted stream, and
+// the merge kernel adds them to their buckets.
+
+struct Params {
+    launch: Launch,
+    last_level: u32, // of the sort
+    slices: u32,
+    shortest_slice: u32,
+    threads: u32,
+    slots: u32, // slices for each thread
+}
+
+struct Slice { first: u32, end: u32, head_key: u32 }
+
+@group(0) @binding(2) var<storage, read> entries: array<vec2u>;
+@group(0) @binding(3) var<storage, read> bases: array<Base>;
+@group(0) @binding(4) var<storage, read_write> head_keys: array<u32>;
+@group(0) @binding(5) var<storage, read_write> heads: array<FeQuad>;
+
+fn stream_length() -> u32 { return atomicLoad(&tally.lengths[params.last_level]); }
+
+// Only the GPU knows how many entries are live. Integer division is unreliable on Apple GPUs.
+fn slice_length(length: u32) -> u32 {
+    var each = max(u32(f32(length) / f32(params.slices)), params.shortest_slice);
+    while each * params.slices < length { each++; }
+    return each;
+}
+
+fn slice_at(index: u32, each: u32, length: u32) -> Slice {
+    var slice = Slice(min(index * each, length), min(index * each + each, length), NO_KEY);
+    if slice.first > 0 && slice.first < slice.end {
+        let before = slice.first - 1;
+        let key = entries[slice.first].x;
+        if entries[before].x == key { slice.head_key = key; }
+    }
+    return slice;
+}
+
+fn base_of_entry(entry: vec2u) -> Base {
+    let index = entry.y & ~TOP_BIT;
+    return bases[index];
+}
