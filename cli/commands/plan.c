@@ -66,7 +66,7 @@ static json_t *list_buffers(const wmsm_plan *plan) {
 static json_t *describe(const wmsm_plan_query *query, const wmsm_plan *plan) {
     wmsm_plan_summary summary = WMSM_INIT(wmsm_plan_summary);
     wmsm_plan_summarize(plan, &summary, NULL);
-    return json_pack("{ss sI si ss so so ss si si si si sb sI ss so so}",       //
+    return json_pack("{ss sI si ss so so ss si si si sb sI ss so so}",       //
                      "curve", curve_name(query->curve),                         //
                      "n", (json_int_t)query->count,                             //
                      "batch", (int)query->batch,                                //
@@ -76,7 +76,6 @@ static json_t *describe(const wmsm_plan_query *query, const wmsm_plan *plan) {
                      "field", wmsm_field_name(summary.field),                   //
                      "window", (int)summary.window,                             //
                      "windows", (int)summary.windows,                           //
-                     "wide_windows", (int)summary.wide_windows,                 //
                      "submissions", (int)summary.submissions,                   //
                      "resident", (int)summary.resident,                         //
                      "total_bytes", (json_int_t)summary.total_bytes,            //

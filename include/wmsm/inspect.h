@@ -29,9 +29,9 @@ typedef struct wmsm_plan_summary {
     wmsm_field field;
     uint32_t coop_g;   /* 0 unless the accumulator is `coop` */
     uint32_t stream_s; /* 0 unless it is `stream` */
-    uint32_t window;   /* the top `wide_windows` windows have one bit more */
+    uint32_t window;   /* the most bits in a digit */
     uint32_t windows;
-    uint32_t wide_windows;
+    uint32_t reserved;
     uint32_t submissions;
     uint32_t resident; /* 1: the bases stay on the GPU; 0: each job streams them */
     uint32_t dispatch_count;

@@ -24,7 +24,7 @@ typedef enum wmsm_field {
 
 typedef enum wmsm_limits_mode {
     WMSM_LIMITS_ADAPTER = 0, /* all that the adapter offers */
-    WMSM_LIMITS_DEFAULT = 1, /* WebGPU's default limits and core WGSL, as in a browser */
+    WMSM_LIMITS_DEFAULT = 1, /* WebGPU's default limits, as in a browser */
     WMSM_LIMITS_COMPAT = 2   /* those of compatibility mode */
 } wmsm_limits_mode;
 

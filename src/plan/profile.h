@@ -30,10 +30,22 @@ struct variant {
     bool unrolled;
 };
 
+/* Refuses values that no group or adapter could honour. */
+wmsm_status tuning_check(const wmsm_tuning *tuning, wmsm_error *error);
+
 /* Fills what `tuning` leaves open from the adapter's profile, and refuses what the group or the
  * adapter cannot do. `tuning` is whole: no NULL, no older size. */
 wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,
                            const wmsm_tuning *tuning, struct variant *variant, wmsm_error *error);
+
+/* Why the variant has its accumulator; static text. */
+const char *variant_reason(const struct variant *variant, const wmsm_adapter *adapter,
+                           const wmsm_tuning *tuning);
+
+/* Roughly the time of one addition, with BN254's under `xyzz` as 1. */
+double variant_addition_cost(const struct variant *variant);
+
+wmsm_status limits_mode_check(wmsm_limits_mode mode, wmsm_error *error);
 
 /* `adapter` as a device opened under `mode` presents itself. */
 wmsm_adapter adapter_restrict(const wmsm_adapter *adapter, wmsm_limits_mode mode);

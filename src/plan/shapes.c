@@ -1,0 +1,60 @@
+#include "plan/shapes.h"
+
+#include "base/integer.h"
+
+enum {
+    SHORTEST_XYZZ_SLICE = 4,
+    SHORTEST_AFFINE_SLICE = 8,
+    SHALLOW_LEVELS = 2,
+    SHALLOW_FAN_IN = 4,
+    DEEP_FAN_IN = 8,
+    SEGMENT_SHARE = 2,
+};
+
+struct element_bytes element_bytes(const struct plan *plan) {
+    const struct group *group = plan->input.variant.group;
+    const uint32_t coordinate = 4 * plan->input.limbs->count * group->degree;
+    return (struct element_bytes){2 * coordinate, 4 * coordinate,
+                                  4 * group->degree * group->element_bytes};
+}
+
+enum kernel accumulator_kernel(wmsm_accumulator accumulator) {
+    if (accumulator == WMSM_ACCUMULATOR_STREAM) return KERNEL_STREAM;
+    return accumulator == WMSM_ACCUMULATOR_COOP ? KERNEL_COOP : KERNEL_XYZZ;
+}
+
+struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
+    const struct variant *variant = &plan->input.variant;
+    /* A slice costs an addition in the merge, and an affine slice a round that adds nothing. */
+    const uint32_t shortest =
+        variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? SHORTEST_XYZZ_SLICE : SHORTEST_AFFINE_SLICE;
+    const uint32_t slots = MAX(variant->stream_s, 1);
+    const uint64_t useful = divide_up(entries, (uint64_t)shortest * slots);
+    const uint32_t workgroup =
+        kernel_workgroup_size(accumulator_kernel(variant->accumulator), &plan->input.limits);
+    const uint32_t threads = (uint32_t)round_up(MIN(useful, plan->threads), workgroup);
+    return (struct slicing){threads, slots, threads * slots, shortest};
+}
+
+/* Uniform scalars need only the first levels, which are kept shallow. The later ones are mostly
+ * empty, so fewer of them cost less. */
+uint32_t merge_fan_in(unsigned level) {
+    return level < SHALLOW_LEVELS ? SHALLOW_FAN_IN : DEEP_FAN_IN;
+}
+
+uint64_t plan_rows(const struct plan *plan) {
+    const struct windows *windows = &plan->windows; /* the top ones have the most rows */
+    return (uint64_t)plan->pass_msms *
+           (window_first_row(windows, windows->count) -
+            window_first_row(windows, windows->count - plan->pass_windows));
+}
+
+struct reduction reduction_of(const struct plan *plan) {
+    /* A segment is serial work, so it is as short as keeps the device just busy. */
+    enum { LONGEST_BITS = 6 };
+    const unsigned row_bits = plan->windows.row_bits;
+    const uint64_t keys = plan_rows(plan) << row_bits;
+    const unsigned wanted = log2_up(divide_up(keys, MAX(plan->threads / SEGMENT_SHARE, 1)));
+    const unsigned length_bits = MAX(MIN(MIN(wanted, LONGEST_BITS), row_bits), 1);
+    return (struct reduction){length_bits, row_bits - length_bits, row_bits - length_bits + 2};
+}

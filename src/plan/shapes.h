@@ -1,0 +1,39 @@
+/* The shapes of a plan's stages, from which both its buffers and its steps follow. */
+#ifndef WMSM_PLAN_SHAPES_H
+#define WMSM_PLAN_SHAPES_H
+
+#include "plan/plan.h"
+
+struct element_bytes {
+    uint32_t affine, projective; /* as limbs */
+    uint32_t exported;           /* a projective point in the host's form */
+};
+
+struct element_bytes element_bytes(const struct plan *plan);
+
+struct slicing {
+    uint32_t threads, slots; /* slices = threads * slots */
+    uint32_t slices, shortest;
+};
+
+/* For a stream of at most `entries`. Fewer entries never get more slices. */
+struct slicing slicing_of(const struct plan *plan, uint64_t entries);
+
+/* How many heads one thread of this level of the merge takes. */
+uint32_t merge_fan_in(unsigned level);
+
+/* The reduction cuts a row into 2^segment_bits segments of 2^length_bits buckets, and leaves
+ * `results` points of it. */
+struct reduction {
+    unsigned length_bits, segment_bits, results;
+};
+
+/* The same for every pass of a plan. */
+struct reduction reduction_of(const struct plan *plan);
+
+/* Of its largest pass. */
+uint64_t plan_rows(const struct plan *plan);
+
+enum kernel accumulator_kernel(wmsm_accumulator accumulator);
+
+#endif
