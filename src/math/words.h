@@ -20,15 +20,20 @@
 #endif
 
 #define UNROLLED _Pragma("GCC unroll 32")
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline, unused))
 
 enum { MAX_ELEMENT_WORDS = 6 };
 
 /* The low word of a * b + c + *carry; the high word becomes the carry. */
 static inline uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c, uint64_t *carry) {
 #if HAS_WIDE_MULTIPLY
-    __extension__ const unsigned __int128 sum = (unsigned __int128)a * b + c + *carry;
-    *carry = (uint64_t)(sum >> 64);
-    return (uint64_t)sum;
+    __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
+    uint64_t low = (uint64_t)product, high = (uint64_t)(product >> 64);
+    high += __builtin_add_overflow(low, c, &low);
+    high += __builtin_add_overflow(low, *carry, &low);
+    *carry = high;
+    return low;
 #else
     const uint64_t a0 = (uint32_t)a, a1 = a >> 32, b0 = (uint32_t)b, b1 = b >> 32;
     const uint64_t low = a0 * b0 + (uint32_t)c + (uint32_t)*carry;

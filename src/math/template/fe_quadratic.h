@@ -30,18 +30,13 @@ static inline fp fp_times(const fp *a, unsigned factor) {
     return product;
 }
 
-/* Karatsuba. */
+/* Four products and two reductions: the multiplications of Karatsuba, without its additions. */
 static void fe_mul(fe *r, const fe *a, const fe *b) {
-    fp low, high, a_sum, b_sum;
-    fp_add(&a_sum, &a->c0, &a->c1);
-    fp_add(&b_sum, &b->c0, &b->c1);
-    fp_mul(&low, &a->c0, &b->c0);
-    fp_mul(&high, &a->c1, &b->c1);
-    fp_mul(&r->c1, &a_sum, &b_sum);
-    fp_sub(&r->c1, &r->c1, &low);
-    fp_sub(&r->c1, &r->c1, &high);
-    high = fp_times(&high, FE_NONRESIDUE);
-    fp_sub(&r->c0, &low, &high);
+    fp c0 = fp_times(&a->c1, FE_NONRESIDUE);
+    fp_sub(&c0, &fp_zero, &c0);
+    fp_dot(&c0, &a->c0, &b->c0, &c0, &b->c1);
+    fp_dot(&r->c1, &a->c0, &b->c1, &a->c1, &b->c0);
+    r->c0 = c0;
 }
 
 /* With n the nonresidue, c0^2 - n c1^2 = (c0 + c1) (c0 - n c1) + (n - 1) c0 c1. */

@@ -2,7 +2,11 @@
  * its top bit clear.
  *
  * An element is v * R mod p with R = 2^(64 FP_WORDS), always below p. A result may be one of the
- * operands. Only fp_add, fp_sub, fp_mul and fp_sqr depend on the target. */
+ * operands. Each target supplies:
+ *
+ *   fp_add, fp_sub, fp_mul, fp_sqr
+ *   fp_dot(r, a, b, c, d)    a b + c d with one reduction, if p has two bits to spare
+ *   fp_choose_instructions   called once, before the others */
 #include <string.h>
 
 #include "math/inverse.h"
@@ -22,7 +26,14 @@ static fp fp_root_of_unity; /* of order 2^two_adicity */
 static natural fp_half_odd; /* (odd - 1) / 2 */
 static unsigned fp_two_adicity;
 
-#include "math/template/fp_portable.h"
+/* WMSM_PORTABLE leaves out assembly. */
+#if !HAS_WIDE_MULTIPLY
+#include "math/template/fp_narrow.h"
+#elif defined(__x86_64__) && !defined(WMSM_PORTABLE)
+#include "math/template/fp_x86_64.h"
+#else
+#include "math/template/fp_wide.h"
+#endif
 
 static inline bool fp_is_zero(const fp *a) { return words_are_zero(a->words, FP_WORDS); }
 
@@ -87,6 +98,7 @@ static bool fp_sqrt(fp *r, const fp *a) {
 }
 
 static void fp_derive(void) {
+    fp_choose_instructions();
     fp_r_squared = (fp){{1}};
     for (unsigned doublings = 1; doublings <= 128 * FP_WORDS; doublings++) {
         fp_add(&fp_r_squared, &fp_r_squared, &fp_r_squared);
