@@ -1,0 +1,19 @@
+/* y^2 = x^3 + 2 over F43: 52 points, three of order 2, and a subgroup of 13. */
+#include "math/group.h"
+
+#define GROUP group_toy
+#define GROUP_ID ((wmsm_curve)101)
+#define GROUP_NAME "toy"
+#define GROUP_PRIME_ORDER false
+#define FP_WORDS 2
+#define FP_MODULUS 43, 0
+
+static const struct group_definition definition = {
+    .order = "d",
+    .coefficient = {"2"},
+    .generator_x = {"18"},
+    .generator_y = {"12"},
+    .lattice = {"4", "1"},
+};
+
+#include "math/template/group.h"

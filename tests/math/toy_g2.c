@@ -1,0 +1,20 @@
+/* y^2 = x^3 + 2 + 3u over F7[u] / (u^2 + 1): 52 points, three of order 2, and a subgroup of 13. */
+#include "math/group.h"
+
+#define GROUP group_toy_g2
+#define GROUP_ID ((wmsm_curve)102)
+#define GROUP_NAME "toy-g2"
+#define GROUP_PRIME_ORDER false
+#define FP_WORDS 2
+#define FP_MODULUS 7, 0
+#define FP2_NONRESIDUE 1
+
+static const struct group_definition definition = {
+    .order = "d",
+    .coefficient = {"2", "3"},
+    .generator_x = {"5", "4"},
+    .generator_y = {"6", "3"},
+    .lattice = {"4", "1"},
+};
+
+#include "math/template/group.h"
