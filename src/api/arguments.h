@@ -4,15 +4,13 @@
 
 #include <wmsm/tuning.h>
 
+#include "api/curves.h"
 #include "api/sized.h"
-#include "math/group.h"
 
 /* WMSM_ERROR_ARGUMENT for a field past its last meaningful value. */
 wmsm_status at_most(const char *field, uint32_t value, uint32_t most, wmsm_error *error);
 /* WMSM_ERROR_LIMIT for more `things` than a stated limit. */
 wmsm_status within_limit(const char *things, uint64_t count, uint64_t limit, wmsm_error *error);
-
-wmsm_status group_read(const struct group **group, wmsm_curve curve, wmsm_error *error);
 
 /* Refuses what no adapter could honour, and spells out an implied accumulator. */
 wmsm_status tuning_read(wmsm_tuning *tuning, const wmsm_tuning *given, wmsm_error *error);

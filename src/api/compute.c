@@ -142,7 +142,7 @@ static void write_results(void *argument, size_t task, unsigned worker) {
     const struct request *request = &compute->request;
     const size_t end = MIN((task + 1) * RESULTS_PER_TASK, request->batch.count);
     for (size_t i = task * RESULTS_PER_TASK; i < end; i++) {
-        uint64_t point[WMSM_MAX_POINT_BYTES / 8];
+        uint64_t point[MAX_POINT_WORDS];
         request->batch.group->to_host_point(&compute->sums[i], point);
         points_encode(request->batch.group, &request->result_layout, point, 1, request->results[i]);
     }

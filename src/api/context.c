@@ -13,7 +13,7 @@ static wmsm_status options_read(wmsm_options *options, const wmsm_options *given
                                 wmsm_error *error) {
     TRY(SIZED_READ(wmsm_options, options, given, error));
     TRY(at_most("device", options->device, WMSM_DEVICE_GPU, error));
-    TRY(at_most("limits", options->limits, WMSM_LIMITS_COMPAT, error));
+    TRY(limits_mode_check(options->limits, error));
     TRY(at_most("time_stages", options->time_stages, 1, error));
     TRY(within_limit("adapters in one context", options->adapter_count, MAX_ADAPTERS, error));
     if (options->adapter_count) REQUIRE(options->adapters, error);

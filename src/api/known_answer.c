@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "api/curves.h"
 #include "base/error.h"
 #include "cpu/cpu.h"
+#include "math/known.h"
 
 /* Every base is one of a few points, the negative of one, or the identity. With few buckets, P + P
  * and P - P then meet all the time: in a thread's slice, in the merge and in the reduction. The
@@ -31,15 +33,13 @@ static void negate(const struct group *group, uint8_t *host_point) {
     }
 }
 
-typedef uint64_t any_point[WMSM_MAX_POINT_BYTES / 8];
+typedef uint64_t any_point[MAX_POINT_WORDS];
 
 static wmsm_status make_kinds(const struct group *group, any_point kinds[KINDS],
                               wmsm_error *error) {
-    wmsm_encoding host = WMSM_INIT(wmsm_encoding);
-    host.montgomery_bits = group->montgomery_bits;
-    host.point_stride = 2 * sizeof(any_point);
-    TRY(wmsm_known_points(group->id, 0, 0, DISTINCT, &host, kinds, error));
+    const struct point_layout host = point_layout_of_host(group);
     for (size_t i = 0; i < DISTINCT; i++) {
+        TRY(known_points(group, 0, i, 1, &host, (uint8_t *)kinds[2 * i], error));
         memcpy(kinds[2 * i + 1], kinds[2 * i], group_host_point_bytes(group));
         negate(group, (uint8_t *)kinds[2 * i + 1]);
     }
@@ -86,7 +86,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     msm->variant.window = WINDOW;
     msm->variant.chunk = CHUNK;
     msm->variant.threads = THREADS;
-    TRY(scalar_layout_resolve(group, &WMSM_INIT(wmsm_encoding), &msm->batch.layout, error));
+    TRY(encoding_resolve(group, NULL, NULL, &msm->batch.layout, error));
 
     unsigned window = 0;
     struct control unwatched = {0};

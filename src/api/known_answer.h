@@ -14,7 +14,7 @@ struct known_answer {
 
     struct msm_terms terms[KNOWN_MSMS];
     group_point expected[KNOWN_MSMS];
-    uint64_t points[KNOWN_TERMS * WMSM_MAX_POINT_BYTES / 8];
+    uint64_t points[KNOWN_TERMS * MAX_POINT_WORDS];
     uint8_t scalars[KNOWN_TERMS][SCALAR_BYTES];
 };
 

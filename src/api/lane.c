@@ -3,18 +3,13 @@
 #include "api/context.h"
 #include "api/selftest.h"
 
-bool lane_keeps_int64(const wmsm_context *context) {
-    return context->tuning.field == WMSM_FIELD_AUTO || context->tuning.field == WMSM_FIELD_WIDE;
-}
-
 static wmsm_status open_device(struct lane *lane, wmsm_error *error) {
     struct platform *platform;
     TRY(context_platform(lane->context, &platform, error));
     const struct device_request request = {
         .adapter = lane->index,
         .limits = lane->adapter.limits,
-        .int64 = lane->adapter.int64 ||
-                 (platform->adapters[lane->index].int64 && lane_keeps_int64(lane->context)),
+        .int64 = lane->adapter.int64,
         .time_stages = lane->context->options.time_stages,
         .serial_compiles = profile_find(&lane->adapter)->serial_compiles,
     };

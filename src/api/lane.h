@@ -59,9 +59,6 @@ struct lane {
 
 /* lane.c */
 
-/* Under restricted limits `wide` is never chosen, but its feature stays if it may be asked for. */
-bool lane_keeps_int64(const wmsm_context *context);
-
 wmsm_status lane_open(struct lane *lane, wmsm_error *error);
 /* Drops what the running job has on the lane. */
 void lane_abandon(struct lane *lane);

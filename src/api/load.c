@@ -10,6 +10,7 @@
 #include "api/selection.h"
 #include "base/integer.h"
 #include "cpu/cpu.h"
+#include "math/presets.h"
 
 struct load {
     wmsm_job job;
@@ -76,6 +77,7 @@ static void end(wmsm_job *job, wmsm_status status) {
         bases->failure.status = WMSM_OK;
         return;
     }
+    preset_suggest(&((struct load *)job)->source, &job->error);
     bases->failure = job->error;
     for (uint32_t i = 0; i < job->context->lane_count; i++)
         placement_release(&bases->placements[i]);
@@ -89,7 +91,7 @@ static wmsm_status points_read(wmsm_points *points, struct point_source *source,
                                const wmsm_points *given, wmsm_error *error) {
     TRY(sized_check("wmsm_points", given, error));
     TRY(SIZED_READ(wmsm_points, points, given, error));
-    TRY(group_read(&source->group, points->curve, error));
+    TRY(curve_resolve(points->curve, &source->group, error));
     TRY(within_limit("points", points->count, WMSM_MAX_COUNT, error));
     TRY(at_most("check", points->check, WMSM_CHECK_NONE, error));
     TRY(at_most("in_subgroup", points->in_subgroup, 1, error));
@@ -97,11 +99,9 @@ static wmsm_status points_read(wmsm_points *points, struct point_source *source,
     TRY(at_most("reserved", points->reserved, 0, error));
     if (points->count) REQUIRE(points->bytes, error);
 
-    wmsm_encoding encoding;
-    TRY(SIZED_READ(wmsm_encoding, &encoding, points->encoding, error));
     source->bytes = points->bytes;
     source->count = points->count;
-    return point_layout_resolve(source->group, &encoding, &source->layout, error);
+    return encoding_resolve(source->group, points->encoding, &source->layout, NULL, error);
 }
 
 static wmsm_bases *bases_create(wmsm_context *context, const struct group *group,

@@ -51,7 +51,7 @@ static wmsm_status create(wmsm_context *context, const struct job_kind *kind, wm
     REQUIRE(context, error);
     const struct group *group;
     wmsm_tuning tuning;
-    TRY(group_read(&group, curve, error));
+    TRY(curve_resolve(curve, &group, error));
     TRY(tuning_read(&tuning, given, error));
 
     struct preparation *preparation = job_create(context, kind, sizeof *preparation);

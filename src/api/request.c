@@ -77,11 +77,9 @@ wmsm_status request_read(struct request *request, const wmsm_context *context,
     request->bases = bases;
     request->batch = (struct msm_batch){.group = bases->group, .in_subgroup = bases->in_subgroup};
 
-    wmsm_encoding encoding;
-    TRY(SIZED_READ(wmsm_encoding, &encoding, whole.scalar_encoding, error));
-    TRY(scalar_layout_resolve(bases->group, &encoding, &request->batch.layout, error));
-    TRY(SIZED_READ(wmsm_encoding, &encoding, whole.result_encoding, error));
-    TRY(point_layout_resolve(bases->group, &encoding, &request->result_layout, error));
+    TRY(encoding_resolve(bases->group, whole.scalar_encoding, NULL, &request->batch.layout, error));
+    TRY(encoding_resolve(bases->group, whole.result_encoding, &request->result_layout, NULL,
+                         error));
     TRY(tuning_read(&request->tuning, whole.tuning, error));
     request->tuning = tuning_over(&request->tuning, &bases->tuning);
     return msms_read(request, &whole, error);

@@ -22,8 +22,7 @@ wmsm_status selection_untuned(wmsm_context *context, uint32_t adapter, const str
                               wmsm_error *error) {
     const wmsm_adapter *real;
     TRY(context_adapter(context, adapter, &real, error));
-    wmsm_adapter seen = adapter_restrict(real, context->options.limits);
-    if (asked->field == WMSM_FIELD_WIDE && lane_keeps_int64(context)) seen.int64 = real->int64;
+    const wmsm_adapter seen = adapter_restrict(real, context->options.limits);
     return variant_choose(group, &seen, asked, variant, error);
 }
 
@@ -53,12 +52,13 @@ wmsm_status selection_prefer(wmsm_context *context, uint32_t adapter, const stru
                              wmsm_error *error) {
     const wmsm_adapter *real;
     TRY(context_adapter(context, adapter, &real, error));
-    *selection = (struct selection){.reason = profile_find(real)->reason};
+    *selection = (struct selection){0};
     struct record record;
     if (!context_find_record(context, real, group, &record) ||
         !prefer_tuned(context, adapter, group, asked, &record, selection))
         TRY(selection_untuned(context, adapter, group, asked, &selection->variant, error));
-    if (asked->accumulator) selection->reason = "the caller named the accumulator";
+    if (!selection->reason || asked->accumulator)
+        selection->reason = variant_reason(&selection->variant, real, asked);
     return WMSM_OK;
 }
 
@@ -94,7 +94,7 @@ wmsm_status wmsm_adapter_choice(wmsm_context *context, uint32_t index, wmsm_curv
     REQUIRE(context, error);
     const struct group *group;
     struct selection selection;
-    TRY(group_read(&group, curve, error));
+    TRY(curve_resolve(curve, &group, error));
     TRY(selection_prefer(context, index, group, &context->tuning, &selection, error));
     const wmsm_tuning whole = tuning_of(&selection.variant);
     TRY(SIZED_WRITE(wmsm_tuning, choice, &whole, error));

@@ -256,7 +256,7 @@ wmsm_status wmsm_tune_start(wmsm_context *context, const wmsm_tune_request *requ
     wmsm_tune_request whole;
     const struct group *group;
     TRY(SIZED_READ(wmsm_tune_request, &whole, request, error));
-    TRY(group_read(&group, whole.curve, error));
+    TRY(curve_resolve(whole.curve, &group, error));
     TRY(at_most("log_count", whole.log_count, MAX_TUNED_LOG_COUNT, error));
 
     struct tuning_job *tuning = job_create(context, &tuning_kind, sizeof *tuning);

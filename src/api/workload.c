@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/curves.h"
 #include "api/job.h"
 #include "base/integer.h"
+#include "math/known.h"
 
 enum { SEED = 1, POINTS_PER_TASK = 1 << 13 };
 
@@ -22,7 +24,7 @@ static void generate_points(void *argument, size_t task, unsigned worker) {
     const size_t first = task * POINTS_PER_TASK;
     const size_t count = MIN((size_t)points->count - first, POINTS_PER_TASK);
     uint8_t *out = (uint8_t *)points->bytes + first * points->layout.stride;
-    if (wmsm_known_points(points->group->id, SEED, first, count, NULL, out, NULL) != WMSM_OK)
+    if (known_points(points->group, SEED, first, count, &points->layout, out, NULL) != WMSM_OK)
         atomic_store(&generation->failed, true);
 }
 
@@ -39,13 +41,11 @@ static void generate_scalars(const struct group *group, uint8_t *scalars, size_t
 
 wmsm_status workload_create(struct workload *workload, const struct group *group, size_t count,
                             struct pool *pool, const struct control *control, wmsm_error *error) {
-    const wmsm_encoding plain = WMSM_INIT(wmsm_encoding);
     struct point_source *points = &workload->points;
     *points = (struct point_source){.group = group, .count = count};
     workload->batch = (struct msm_batch){
         .group = group, .in_subgroup = group->prime_order, .msms = &workload->terms, .count = 1};
-    TRY(point_layout_resolve(group, &plain, &points->layout, error));
-    TRY(scalar_layout_resolve(group, &plain, &workload->batch.layout, error));
+    TRY(encoding_resolve(group, NULL, &points->layout, &workload->batch.layout, error));
 
     points->bytes = calloc(count, points->layout.stride);
     workload->scalars = calloc(count, SCALAR_BYTES);
@@ -57,7 +57,11 @@ wmsm_status workload_create(struct workload *workload, const struct group *group
     if (atomic_load(&control->cancelled)) return job_fail_cancelled(error);
     if (atomic_load(&generation.failed)) return fail_memory(error);
     generate_scalars(group, workload->scalars, count);
-    return wmsm_known_sum(group->id, SEED, 0, count, NULL, workload->scalars, workload->sum, error);
+
+    group_point sum;
+    TRY(known_sum(&workload->batch, SEED, &sum, error));
+    group->to_host_point(&sum, workload->sum);
+    return WMSM_OK;
 }
 
 void workload_free(struct workload *workload) {
@@ -66,10 +70,8 @@ void workload_free(struct workload *workload) {
 }
 
 bool workload_sums_to(const struct workload *workload, const group_point *sum) {
-    const struct point_source *points = &workload->points;
-    uint64_t host_point[WMSM_MAX_POINT_BYTES / 8];
-    uint8_t bytes[WMSM_MAX_POINT_BYTES];
-    points->group->to_host_point(sum, host_point);
-    points_encode(points->group, &points->layout, host_point, 1, bytes);
-    return memcmp(bytes, workload->sum, points->layout.bytes) == 0;
+    const struct group *group = workload->points.group;
+    uint64_t point[MAX_POINT_WORDS];
+    group->to_host_point(sum, point);
+    return memcmp(point, workload->sum, group_host_point_bytes(group)) == 0;
 }

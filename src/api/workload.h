@@ -13,7 +13,7 @@ struct workload {
     struct msm_batch batch;
     struct msm_terms terms;
     uint8_t *scalars;
-    uint8_t sum[WMSM_MAX_POINT_BYTES];
+    uint64_t sum[MAX_POINT_WORDS]; /* a host point */
 };
 
 /* The caller frees it whatever the status. */

@@ -72,7 +72,8 @@ wmsm_status wgpu_map(struct device *base, struct device_buffer *buffer, size_t b
     struct wgpu_device *device = wgpu_device_of(base);
     TRY(wgpu_check(device, error));
     const size_t range = (size_t)round_up(MAX(bytes, 1), 4);
-    if (buffer->map_state == UNMAPPED) {
+    const bool first_ask = buffer->map_state == UNMAPPED;
+    if (first_ask) {
         buffer->map_state = MAP_ASKED;
         wgpuBufferMapAsync(buffer->handle, buffer->uploads ? WGPUMapMode_Write : WGPUMapMode_Read,
                            0, range,
@@ -85,9 +86,11 @@ wmsm_status wgpu_map(struct device *base, struct device_buffer *buffer, size_t b
         return wgpu_give_up(device, "a buffer could not be mapped", error);
     TRY(wgpu_check(device, error));
 
-    if (buffer->map_state == MAP_ASKED) {
+    /* Never at once, as in a browser: a job whose GPU keeps up with the host would otherwise run to
+     * its end in one step, with no word of progress and no look at a cancellation. */
+    if (first_ask || buffer->map_state == MAP_ASKED) {
         device->awaited_kernel = NULL;
-        device->awaited_submission = buffer->last_use;
+        device->awaited_submission = buffer->map_state == MAPPED ? 0 : buffer->last_use;
         return WMSM_PENDING;
     }
     if (!buffer->memory) buffer->memory = wgpuBufferGetMappedRange(buffer->handle, 0, range);

@@ -91,9 +91,8 @@ static void wait_for_awaited(struct device *base) {
         if (!atomic_load(&device->awaited_kernel->done))
             monitor_wait(&device->compiled, COMPILE_WAIT_MS);
         monitor_leave(&device->compiled);
-    } else if (is_safe_to_poll(device)) {
-        const WGPUSubmissionIndex *awaited = &device->awaited_submission;
-        wgpuDevicePoll(device->handle, true, *awaited ? awaited : NULL);
+    } else if (device->awaited_submission && is_safe_to_poll(device)) {
+        wgpuDevicePoll(device->handle, true, &device->awaited_submission);
     }
 }
 

@@ -27,7 +27,7 @@ struct wgpu_device {
     struct monitor compiler; /* held during a compile, if they must not overlap */
     bool serial_compiles;
 
-    /* What last gave WMSM_PENDING: a kernel, or else a submission. */
+    /* What last gave WMSM_PENDING: a kernel, or else a submission, or 0 if it is over. */
     struct device_kernel *awaited_kernel;
     WGPUSubmissionIndex awaited_submission;
 
@@ -117,7 +117,7 @@ wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **started, wms
 /* What is encoded from here on counts for `stage`. No pass may be open. */
 void wgpu_lap_mark(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage);
 void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder);
-void wgpu_lap_submitted(struct lap *lap);
+void wgpu_lap_submitted(struct wgpu_device *device, struct lap *lap);
 wmsm_status wgpu_stage_times(struct device *base, double ms[WMSM_STAGE_SLOTS], wmsm_error *error);
 void wgpu_laps_release(struct wgpu_device *device);
 

@@ -86,7 +86,7 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
         for (size_t i = 0; i < count; i++)
             if (commands[i].kind == COMMAND_COPY && commands[i].bytes)
                 commands[i].buffers[0]->last_use = commands[i].buffers[1]->last_use = index;
-        if (recording.lap) wgpu_lap_submitted(recording.lap);
+        if (recording.lap) wgpu_lap_submitted(device, recording.lap);
     }
     wgpuCommandBufferRelease(work);
     wgpuCommandEncoderRelease(recording.encoder);

@@ -101,7 +101,12 @@ void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder) {
                                          lap->marks * sizeof(uint64_t));
 }
 
-void wgpu_lap_submitted(struct lap *lap) { lap->submitted = true; }
+/* A map is never ready at the first ask, so that is made here. */
+void wgpu_lap_submitted(struct wgpu_device *device, struct lap *lap) {
+    void *memory;
+    lap->submitted = true;
+    (void)wgpu_map(&device->base, lap->readback, LAP_BYTES, &memory, NULL);
+}
 
 wmsm_status wgpu_stage_times(struct device *base, double ms[WMSM_STAGE_SLOTS], wmsm_error *error) {
     struct wgpu_device *device = wgpu_device_of(base);
