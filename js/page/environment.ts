@@ -1,0 +1,68 @@
+// What the browser says of itself. This needs neither the library nor its WebAssembly.
+import type { Table } from "./table.js";
+
+export interface Environment {
+  userAgent: string;
+  cores: number;
+  secureContext: boolean;
+  /** Null without one, and then `problem` says why. */
+  adapter: {
+    vendor: string;
+    architecture: string;
+    device: string;
+    description: string;
+    software: boolean;
+    features: string[];
+    limits: Record<string, number>;
+  } | null;
+  problem?: string;
+}
+
+export async function probe(): Promise<Environment> {
+  const { userAgent, hardwareConcurrency: cores } = navigator;
+  const browser = { userAgent, cores, secureContext: isSecureContext };
+  const without = (problem: string): Environment => ({ ...browser, adapter: null, problem });
+
+  if (!isSecureContext) return without("WebGPU needs this page to come from https or localhost.");
+  const { gpu } = navigator as Partial<Navigator>;
+  if (!gpu) return without("This browser has no WebGPU.");
+  const options = { powerPreference: "high-performance" } as const;
+  const found = await gpu
+    .requestAdapter(options)
+    .then((core) => core ?? gpu.requestAdapter({ ...options, featureLevel: "compatibility" }))
+    .catch(() => null);
+  if (!found) return without("This browser has WebGPU, but offers no adapter.");
+
+  const limits: Record<string, number> = {};
+  for (const name in found.limits) {
+    if (/Compute|StorageBuffer(Binding|sPer)|UniformBufferBinding|maxBufferSize/.test(name)) {
+      limits[name] = found.limits[name as "maxBufferSize"];
+    }
+  }
+  const { vendor, architecture, device, description, isFallbackAdapter } = found.info;
+  const software = isFallbackAdapter || architecture === "swiftshader";
+  const features = [...found.features].sort();
+  const adapter = { vendor, architecture, device, description, software, features, limits };
+  return { ...browser, adapter };
+}
+
+export function deviceTable({ userAgent, cores, adapter }: Environment): Table {
+  const names = adapter && [
+    adapter.vendor,
+    adapter.architecture,
+    adapter.device,
+    adapter.description,
+  ];
+  const name = names ? names.filter(Boolean).join(" / ") || "unnamed" : "none";
+  const rows = [
+    ["Adapter", adapter?.software ? `${name} (software: it runs on the CPU)` : name],
+    ["Cores", String(cores)],
+    ["Browser", userAgent],
+  ];
+  return { title: "This device", rows };
+}
+
+export function limitsTable({ adapter }: Environment): Table {
+  const limits = Object.entries(adapter?.limits ?? {});
+  return { title: "Limits", rows: limits.map(([name, n]) => [name, n.toLocaleString("en")]) };
+}

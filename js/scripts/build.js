@@ -1,0 +1,95 @@
+// Builds the package into dist/, and the benchmark page and the benchmarks into build/.
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+/** Output goes to stderr: `npm pack` prints the tarball's name on stdout.
+ * @type {(command: string, ...args: string[]) => void} */
+const run = (command, ...args) => void execFileSync(command, args, { stdio: ["ignore", 2, 2] });
+
+/** @type {import("esbuild").BuildOptions} */
+const common = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
+
+const library = { ...common, inject: ["src/core/dispose.ts"], ignoreAnnotations: true };
+
+function buildWasm() {
+  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+  const settings = ["--toolchain=toolchain.cmake", `-DWMSM_VERSION=${version}`];
+  run("cmake", "-S", "wasm", "-B", "build/wasm", "--log-level=WARNING", ...settings);
+  run("cmake", "--build", "build/wasm", "--parallel", String(availableParallelism()));
+  cpSync("build/wasm/wmsm.wasm", "dist/wmsm.wasm");
+}
+
+async function workerSource() {
+  const entryPoints = ["src/host/web-worker.ts"];
+  const worker = await build({
+    ...library,
+    entryPoints,
+    format: "iife",
+    minify: true,
+    write: false,
+  });
+  return JSON.stringify(worker.outputFiles[0]?.text);
+}
+
+/** @param {Record<string, string>} define */
+async function buildPackage(define) {
+  const entryPoints = ["src/index.ts", "src/snarkjs.ts"];
+  const modules = { ...library, entryPoints, splitting: true };
+  await build({ ...modules, outdir: "dist/web", define });
+  await build({
+    ...library,
+    entryPoints: ["src/global.ts"],
+    outfile: "dist/web/wmsm.global.js",
+    format: "iife",
+    globalName: "wmsm",
+    minify: true,
+    // A classic script knows its own address only while it first runs.
+    banner: { js: "var wmsmScript=globalThis.document?.currentScript?.src??location.href;" },
+    define: { ...define, "import.meta.url": "wmsmScript" },
+  });
+  await build({
+    ...modules,
+    entryPoints: [...entryPoints, "src/host/node-worker.ts"],
+    entryNames: "[name]",
+    outdir: "dist/node",
+    platform: "node",
+    alias: { "#host": "./src/host/node.ts" },
+    external: ["webgpu"],
+  });
+  run(process.execPath, "node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json");
+  cpSync("../LICENSE", "LICENSE");
+}
+
+/** @param {Record<string, string>} define */
+async function buildPage(define) {
+  await build({
+    ...library,
+    entryPoints: ["page/main.ts", "page/style.css"],
+    outdir: "build/page",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    minify: true,
+    define,
+  });
+  cpSync("page/index.html", "build/page/index.html");
+  cpSync("dist/wmsm.wasm", "build/page/wmsm.wasm");
+}
+
+async function buildPrograms() {
+  const node = { ...common, platform: /** @type {const} */ ("node") };
+  await build({ ...node, entryPoints: ["page/server.ts"], outdir: "build" });
+  const entryPoints = ["bench/msm.ts", "bench/proof.ts"];
+  await build({ ...node, entryPoints, outdir: "build/bench", external: ["wmsm", "snarkjs"] });
+}
+
+for (const folder of ["dist", "build/page"]) rmSync(folder, { recursive: true, force: true });
+buildWasm();
+const define = { WORKER_SOURCE: await workerSource() };
+await buildPackage(define);
+await buildPage(define);
+await buildPrograms();

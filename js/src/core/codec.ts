@@ -1,0 +1,95 @@
+import { checkChoice, WmsmError } from "../errors.js";
+import { type Curve, curves, type Encoding, type EncodingFields } from "../types.js";
+import * as abi from "./abi.js";
+import { Arena, type Core } from "./core.js";
+import { u32 } from "./layout.js";
+
+export interface Group {
+  readonly name: Curve;
+  readonly id: number;
+  readonly elementBytes: number;
+  readonly degree: number;
+  readonly edwards: boolean;
+  /** Of one point in the encoding "le", in which sums travel inside the package. */
+  readonly pointBytes: number;
+}
+
+/** An encoding resolved for one group. The sizes leave out any gap up to the stride. */
+export interface Format {
+  readonly fields: EncodingFields;
+  readonly pointBytes: number;
+  readonly scalarBytes: number;
+}
+
+/** The C library's calls that need no context: curves, encodings, and a few points at a time. */
+export class Codec {
+  readonly #core: Core;
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  group(name: Curve): Group {
+    using arena = new Arena(this.#core);
+    const [found, info] = [arena.pointer(), arena.struct(abi.curveInfo)];
+    this.#core.call("curve_find", arena.text(checkChoice("the curve", name, curves)), found);
+    const id = this.#core.read(u32, found);
+    this.#core.call("curve_describe", id, info);
+    const { elementBytes, degree, edwards } = this.#core.read(abi.curveInfo, info);
+    return { name, id, elementBytes, degree, edwards, pointBytes: 2 * degree * elementBytes };
+  }
+
+  format(group: Group, encoding: Encoding = "le"): Format {
+    using arena = new Arena(this.#core);
+    const { preset = "le", ...changes } =
+      typeof encoding === "string" ? { preset: encoding } : encoding;
+    const [at, point, scalar] = [arena.struct(abi.encoding), arena.pointer(), arena.pointer()];
+    this.#core.call("encoding_preset", arena.text(preset), group.id, at);
+    abi.encoding.write(this.#core.view, at, changes, "");
+    this.#core.call("encoding_sizes", group.id, at, point, scalar);
+    const fields = this.#core.read(abi.encoding, at);
+    const unknown = Object.keys(changes).find((key) => !(key in fields));
+    if (unknown) throw new WmsmError("argument", `an encoding has no field "${unknown}"`);
+    return {
+      fields,
+      pointBytes: this.#core.read(u32, point),
+      scalarBytes: this.#core.read(u32, scalar),
+    };
+  }
+
+  encode(group: Group, point: Uint8Array, to: Format): Uint8Array {
+    using arena = new Arena(this.#core);
+    const encoding = arena.struct(abi.encoding, { ...to.fields, pointStride: 0 });
+    const [from, out] = [arena.copy(point), arena.bytes(to.pointBytes)];
+    this.#core.call("points_convert", group.id, 0, from, 1, abi.CHECK_NONE, encoding, out);
+    return this.#core.bytes(out, to.pointBytes).slice();
+  }
+
+  sum({ id, pointBytes }: Group, points: readonly Uint8Array[]): Uint8Array {
+    using arena = new Arena(this.#core);
+    const [terms, out] = [arena.bytes(points.length * pointBytes), arena.bytes(pointBytes)];
+    points.forEach((point, i) => this.#core.bytes(terms + i * pointBytes, pointBytes).set(point));
+    this.#core.call("points_sum", id, 0, terms, points.length, out);
+    return this.#core.bytes(out, pointBytes).slice();
+  }
+
+  knownPoints({ id, pointBytes }: Group, seed: number, first: number, count: number): Uint8Array {
+    using arena = new Arena(this.#core);
+    const out = arena.bytes(count * pointBytes);
+    this.#core.call("known_points", id, BigInt(seed), BigInt(first), count, 0, out);
+    return this.#core.bytes(out, count * pointBytes).slice();
+  }
+
+  knownSum(
+    { id, pointBytes }: Group,
+    seed: number,
+    first: number,
+    scalars: Uint8Array,
+  ): Uint8Array {
+    using arena = new Arena(this.#core);
+    const [terms, out] = [arena.copy(scalars), arena.bytes(pointBytes)];
+    const count = scalars.length / 32;
+    this.#core.call("known_sum", id, BigInt(seed), BigInt(first), count, 0, terms, out);
+    return this.#core.bytes(out, pointBytes).slice();
+  }
+}

@@ -1,0 +1,120 @@
+import { WmsmError } from "../errors.js";
+import * as abi from "./abi.js";
+import { type CStruct, type CType, pointer, readText } from "./layout.js";
+
+const ENOSYS = 52;
+
+/** Imports that are never meant to do anything: each one returns `value`. */
+function inert(value: number, real: WebAssembly.ModuleImports = {}): WebAssembly.ModuleImports {
+  return new Proxy(real, { get: (_, name: string) => real[name] ?? (() => value) });
+}
+
+/** One instance of the C library. Pointers that it hands out as i32 need `>>> 0`. */
+export class Core {
+  readonly exports: abi.Exports;
+  readonly #error: number;
+  #view: DataView;
+
+  /** Without a seam the instance has no adapters. */
+  static async create(module: WebAssembly.Module, imports?: WebAssembly.Imports): Promise<Core> {
+    // The C library asks its system for the time alone; libc's other imports stay unused.
+    const clock_time_get = (_clock: number, _precision: bigint, out: number): number => {
+      core.view.setBigUint64(out >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
+      return 0;
+    };
+    const instance = await WebAssembly.instantiate(module, {
+      wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get }),
+      seam: inert(0),
+      scalars: inert(0),
+      ...imports,
+    });
+    const core = new Core(instance.exports as unknown as abi.Exports);
+    return core;
+  }
+
+  private constructor(exports: abi.Exports) {
+    exports._initialize();
+    this.exports = exports;
+    this.#view = new DataView(exports.memory.buffer);
+    this.#error = this.allocate(abi.error.size);
+  }
+
+  /** Any allocation may replace the memory, so keep neither this view nor `bytes` across one. */
+  get view(): DataView {
+    const { buffer } = this.exports.memory;
+    if (this.#view.buffer !== buffer) this.#view = new DataView(buffer);
+    return this.#view;
+  }
+
+  bytes(at: number, length: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.exports.memory.buffer, at >>> 0, length >>> 0);
+  }
+
+  read<T>(type: Pick<CType<T>, "read">, at: number): T {
+    return type.read(this.view, at >>> 0);
+  }
+
+  text(at: number): string {
+    return readText(this.view, at >>> 0);
+  }
+
+  allocate(bytes: number): number {
+    const at = bytes < 2 ** 32 ? this.exports.malloc(Math.max(bytes, 1)) >>> 0 : 0;
+    if (at === 0) throw new WmsmError("memory", `out of WebAssembly memory for ${bytes} bytes`);
+    return at;
+  }
+
+  /** Throws the call's failure; false means that it is pending. */
+  call(name: abi.Fallible, ...args: (number | bigint)[]): boolean {
+    const code = abi.statuses[this.exports[`wmsm_${name}`](...args, this.#error)] ?? "device";
+    if (code === "ok" || code === "pending") return code === "ok";
+    const { message, index, msm } = this.read(abi.error, this.#error);
+    if (code === "scalar") throw new WmsmError(code, message, index, msm);
+    throw new WmsmError(code, message, code === "point" ? index : undefined);
+  }
+}
+
+/** Allocations that are freed together. */
+export class Arena implements Disposable {
+  readonly #core: Core;
+  readonly #held: number[] = [];
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  bytes(length: number): number {
+    const at = this.#core.allocate(length);
+    this.#held.push(at);
+    return at;
+  }
+
+  pointer(): number {
+    return this.bytes(pointer.size);
+  }
+
+  copy(data: Uint8Array): number {
+    const at = this.bytes(data.length);
+    this.#core.bytes(at, data.length).set(data);
+    return at;
+  }
+
+  text(value: string): number {
+    return this.copy(new TextEncoder().encode(`${value}\0`));
+  }
+
+  struct<T>(type: CStruct<T>, value: Partial<T> = {}): number {
+    return this.array(type, [value]);
+  }
+
+  array<T>(type: CStruct<T>, values: readonly Partial<T>[]): number {
+    const at = this.bytes(type.size * values.length);
+    this.#core.bytes(at, type.size * values.length).fill(0);
+    values.forEach((value, i) => type.write(this.#core.view, at + i * type.size, value, ""));
+    return at;
+  }
+
+  [Symbol.dispose](): void {
+    for (const at of this.#held) this.#core.exports.free(at);
+  }
+}

@@ -1,0 +1,44 @@
+// Work as both devices take it. All of it is plain data, so it can be posted to a worker.
+import type { Check, JobOptions, Report, Tuning } from "../types.js";
+import type { Format, Group } from "./codec.js";
+
+export interface PointSet {
+  readonly id: number;
+  readonly group: Group;
+  readonly format: Format;
+  readonly bytes: Uint8Array;
+  readonly count: number;
+  readonly precompute?: number;
+  readonly tuning?: Tuning;
+  /** These two change once a device has checked the points, so that no other does it again. */
+  check?: Check;
+  inSubgroup?: boolean;
+}
+
+export interface Terms {
+  /** Packed, in the batch's format. */
+  readonly scalars: Uint8Array;
+  readonly offset: number;
+  readonly count: number;
+}
+
+export interface Batch {
+  readonly msms: readonly Terms[];
+  readonly format: Format;
+  readonly tuning?: Tuning;
+}
+
+export interface Outcome {
+  /** One for each MSM, in the encoding "le". */
+  readonly sums: Uint8Array[];
+  readonly report: Report;
+}
+
+/** A device. It loads a set when it first needs it, and again if it has lost it. */
+export interface Backend {
+  load(set: PointSet, job: JobOptions): Promise<void>;
+  compute(set: PointSet, batch: Batch, job: JobOptions): Promise<Outcome>;
+  /** After the jobs that were started before. */
+  release(set: PointSet): void;
+  dispose(): void;
+}

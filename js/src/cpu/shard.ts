@@ -1,0 +1,56 @@
+// The worker's side of the CPU path.
+import { Codec, type Group } from "../core/codec.js";
+import { Engine, type EngineOptions } from "../core/engine.js";
+import type { Batch, Outcome, PointSet } from "../core/work.js";
+import { type ErrorCode, messageOf, WmsmError } from "../errors.js";
+
+export type Method = Exclude<keyof Shard, "answer">;
+
+export interface Call {
+  method: Method;
+  args: unknown[];
+}
+
+/** Errors lose their fields on the way between threads. One with no `code` is a crash. */
+export interface Reply {
+  value?: unknown;
+  failure?: { code?: ErrorCode; message: string; index?: number; msm?: number };
+}
+
+/** A CPU engine that holds one share of each set of bases. `start` comes first. */
+export class Shard {
+  #engine!: Engine;
+
+  async start(module: WebAssembly.Module, options: EngineOptions): Promise<void> {
+    this.#engine = await Engine.create(module, options);
+  }
+
+  load(set: PointSet): Promise<void> {
+    return this.#engine.load(set);
+  }
+
+  compute(id: number, group: Group, batch: Batch): Promise<Outcome> {
+    return this.#engine.compute(id, group, batch);
+  }
+
+  release(id: number): void {
+    this.#engine.release(id);
+  }
+
+  knownPoints(...args: Parameters<Codec["knownPoints"]>): Uint8Array {
+    return new Codec(this.#engine.core).knownPoints(...args);
+  }
+
+  knownSum(...args: Parameters<Codec["knownSum"]>): Uint8Array {
+    return new Codec(this.#engine.core).knownSum(...args);
+  }
+
+  async answer({ method, args }: Call): Promise<Reply> {
+    try {
+      return { value: await (this[method] as (...args: unknown[]) => unknown)(...args) };
+    } catch (error) {
+      const { code, index, msm } = error instanceof WmsmError ? error : {};
+      return { failure: { code, index, msm, message: messageOf(error) } };
+    }
+  }
+}

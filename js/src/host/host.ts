@@ -1,0 +1,24 @@
+/** A worker, as its owner sees it. */
+export interface Thread {
+  post(message: unknown, transfer?: ArrayBuffer[]): void;
+  /** Whether the worker keeps the process alive. */
+  hold(held: boolean): void;
+  terminate(): void;
+}
+
+export interface ThreadEvents {
+  message(message: unknown): void;
+  error(error: unknown): void;
+}
+
+/** All that differs between browsers and Node. The build binds "#host" to one of the two. */
+export interface Host {
+  readonly cores: number;
+  /** The module at `location`, or else the package's own. */
+  compile(location?: string | URL): Promise<WebAssembly.Module>;
+  /** Throws "no-gpu" with the reason if there is no WebGPU. */
+  gpu(): Promise<GPU>;
+  spawn(events: ThreadEvents): Thread;
+  /** A timer that keeps no process alive. Returns what cancels it. */
+  later(ms: number, callback: () => void): () => void;
+}

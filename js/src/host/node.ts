@@ -1,0 +1,48 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { messageOf, WmsmError } from "../errors.js";
+import type { Host } from "./host.js";
+
+/** Kept for good: Dawn's devices do not outlive the object that `create` returns. */
+let dawn: Promise<GPU> | undefined;
+
+async function loadDawn(): Promise<GPU> {
+  try {
+    return (await import("webgpu")).create([]);
+  } catch (error) {
+    const cause = `the GPU needs the npm package "webgpu" in Node: ${messageOf(error)}`;
+    throw new WmsmError("no-gpu", cause);
+  }
+}
+
+export const host: Host = {
+  cores: availableParallelism(),
+
+  async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
+    return WebAssembly.compile(await readFile(location));
+  },
+
+  gpu() {
+    // Deno has a WebGPU of its own, and programs may install one.
+    const installed = (globalThis as { navigator?: { gpu?: GPU } }).navigator?.gpu;
+    return installed ? Promise.resolve(installed) : (dawn ??= loadDawn());
+  },
+
+  spawn(events) {
+    // Flags such as --input-type are meant for the program, and would stop the worker.
+    const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+    worker.on("message", (message) => events.message(message));
+    worker.on("error", (error) => events.error(error));
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      hold: (held) => (held ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  },
+
+  later(ms, callback) {
+    const timer = setTimeout(callback, ms).unref();
+    return () => clearTimeout(timer);
+  },
+};

@@ -1,0 +1,45 @@
+import { WmsmError } from "../errors.js";
+import type { Host } from "./host.js";
+
+/** The build puts web-worker.ts here. A blob works from any origin and under any bundler. */
+declare const WORKER_SOURCE: string;
+let workerUrl: string | undefined;
+
+export const host: Host = {
+  get cores() {
+    return navigator.hardwareConcurrency || 2;
+  },
+
+  async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
+    const response = await fetch(location);
+    if (!response.ok) {
+      throw new WmsmError("argument", `${response.url} gave status ${response.status}`);
+    }
+    return WebAssembly.compile(await response.arrayBuffer());
+  },
+
+  gpu() {
+    if ((navigator.gpu as GPU | undefined) !== undefined) return Promise.resolve(navigator.gpu);
+    const cause = isSecureContext
+      ? "this browser has no WebGPU"
+      : "WebGPU needs a page from https or localhost";
+    return Promise.reject(new WmsmError("no-gpu", cause));
+  },
+
+  spawn(events) {
+    workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+    const worker = new Worker(workerUrl, { name: "wmsm" });
+    worker.onmessage = ({ data }) => events.message(data);
+    worker.onerror = ({ message }) => events.error(message || "does the page allow blob: workers?");
+    return {
+      post: (message, transfer = []) => worker.postMessage(message, transfer),
+      hold: () => undefined,
+      terminate: () => worker.terminate(),
+    };
+  },
+
+  later(ms, callback) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  },
+};

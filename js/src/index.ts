@@ -1,0 +1,5 @@
+export type { Bases } from "./bases.js";
+export { type Context, createContext } from "./context.js";
+export { type ErrorCode, WmsmError } from "./errors.js";
+export * from "./types.js";
+export { compute_msm, type ZprizePoints, type ZprizeScalars } from "./zprize.js";

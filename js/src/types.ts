@@ -1,0 +1,191 @@
+/** The groups that wmsm sums in. */
+export const curves = [
+  "bn254",
+  "bn254-g2",
+  "bls12-381",
+  "bls12-381-g2",
+  "bls12-377",
+  "bls12-377-g2",
+  "ed-bls12-377",
+  "grumpkin",
+  "pallas",
+  "vesta",
+] as const;
+
+export type Curve = (typeof curves)[number];
+
+/** A plain integer; `[c0, c1]` on G2. */
+export type Coordinate<C extends Curve = Curve> = C extends `${string}-g2`
+  ? readonly [bigint, bigint]
+  : bigint;
+
+/** An affine point. The identity is all zero, or (0, 1) on the Edwards curve. */
+export interface Point<C extends Curve = Curve> {
+  readonly x: Coordinate<C>;
+  readonly y: Coordinate<C>;
+}
+
+/** Any typed array, `Buffer` or `ArrayBuffer`, read as the bytes that it covers. */
+export type Bytes = ArrayBufferView | ArrayBuffer;
+export type Points<C extends Curve = Curve> = Bytes | readonly Point<C>[];
+export type Scalars = Bytes | readonly bigint[];
+
+/** The fields of the C library's `wmsm_encoding`. */
+export interface EncodingFields {
+  byteOrder: "little" | "big";
+  montgomeryBits: number;
+  elementBytes: number;
+  pointStride: number;
+  fp2Order: "c0-first" | "c1-first";
+  infinity: "zeros" | "ones" | "flag" | "top-bit" | "bool";
+  flags: "none" | "zcash" | "arkworks" | "gnark" | "barretenberg" | "snarkvm";
+  compressed: boolean;
+  unreduced: boolean;
+  scalarBytes: number;
+  scalarStride: number;
+  scalarMontgomeryBits: number;
+  scalarRange: "any" | "below-r" | "below-2r";
+}
+
+/** The name of a preset, such as "le" or "snarkjs", or fields to lay over a preset. */
+export type Encoding = string | (Partial<EncodingFields> & { preset?: string });
+
+export type Device = "auto" | "cpu" | "gpu";
+export type Check = "curve" | "subgroup" | "none";
+export type Accumulator = "xyzz" | "stream" | "coop";
+export type FieldLayout = "wide" | "shadow" | "narrow";
+
+/** Choices that change the speed and never the sum. What is left out is the library's to choose. */
+export interface Tuning {
+  accumulator?: Accumulator | "auto";
+  field?: FieldLayout | "auto";
+  window?: number;
+  coopG?: number;
+  streamS?: number;
+  chunk?: number;
+  threads?: number;
+}
+
+export interface ContextOptions {
+  /** "auto" (the default) takes the faster for each job, and never a software adapter. */
+  device?: Device;
+  /** A device to borrow, or an entry point to use in place of `navigator.gpu` or Dawn. */
+  gpu?: GPU | GPUDevice;
+  /** CPU workers; default: one for each core. With 0 the CPU path runs on the calling thread. */
+  workers?: number;
+  limits?: "adapter" | "default" | "compat";
+  /** The most bytes of GPU buffers. */
+  maxMemory?: number;
+  tuning?: Tuning;
+  /** What `tune` returned earlier on this GPU. */
+  profile?: string;
+  /** The package's wmsm.wasm, where it does not lie beside the code. */
+  wasm?: string | URL | BufferSource | WebAssembly.Module;
+}
+
+export interface JobOptions {
+  /** Stops the job, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears the share of the job that is done, from 0 to 1. */
+  onProgress?: (done: number) => void;
+}
+
+export interface LoadOptions extends JobOptions {
+  /** Of the points, and by default of the scalars and the results; default "le". */
+  encoding?: Encoding;
+  check?: Check;
+  /** The caller vouches that every point lies in the prime-order subgroup. */
+  inSubgroup?: boolean;
+  /** Multiples kept of each point on the GPU. */
+  precompute?: number;
+  device?: Device;
+  tuning?: Tuning;
+}
+
+export interface BatchOptions extends JobOptions {
+  scalarEncoding?: Encoding;
+  resultEncoding?: Encoding;
+  device?: Device;
+  tuning?: Tuning;
+}
+
+export interface MsmOptions extends BatchOptions {
+  /** The base that the first scalar multiplies. */
+  offset?: number;
+}
+
+export interface BatchItem {
+  scalars: Scalars;
+  offset?: number;
+}
+
+/** What really ran. */
+export interface Report {
+  device: "cpu" | "gpu";
+  /** Why this device. */
+  note: string;
+  /** The first choice failed; `note` says how. */
+  fellBack: boolean;
+  /** Inside the core; on the CPU, of the slowest worker. */
+  ms: number;
+  window: number;
+  /** On the CPU: how many workers took part. */
+  workers?: number;
+  /** This and the rest are set on the GPU. */
+  adapter?: string;
+  accumulator?: Accumulator;
+  field?: FieldLayout;
+  coopG?: number;
+  streamS?: number;
+  gpuBytes?: number;
+}
+
+export interface Sum<C extends Curve = Curve> extends Point<C> {
+  readonly infinity: boolean;
+  /** The point in the result encoding. */
+  readonly bytes: Uint8Array;
+  readonly report: Report;
+}
+
+export interface Limits {
+  maxComputeWorkgroupSizeX: number;
+  maxComputeWorkgroupSizeY: number;
+  maxComputeWorkgroupSizeZ: number;
+  maxComputeInvocationsPerWorkgroup: number;
+  maxComputeWorkgroupsPerDimension: number;
+  maxComputeWorkgroupStorageSize: number;
+  maxStorageBuffersPerShaderStage: number;
+  maxUniformBufferBindingSize: number;
+  maxStorageBufferBindingSize: number;
+  maxBufferSize: number;
+}
+
+/** The strings are as the browser spells them; any may be empty. */
+export interface Adapter {
+  vendor: string;
+  architecture: string;
+  name: string;
+  driver: string;
+  software: boolean;
+  limits: Limits;
+}
+
+/** An adapter, what would run on it for one curve, and why. */
+export interface Choice {
+  adapter: Adapter;
+  tuning: Required<Tuning>;
+  reason: string;
+}
+
+export interface TuneOptions extends JobOptions {
+  /** The size to tune for; default 16. */
+  logCount?: number;
+  /** No trial starts after this; default 30,000. */
+  budgetMs?: number;
+}
+
+/** Which test points: those from `first` on, of the sequence `seed`. */
+export interface KnownOptions extends JobOptions {
+  seed?: number;
+  first?: number;
+}

@@ -1,0 +1,113 @@
+// The caller's points and scalars as bytes, and sums as bigints.
+import type { Codec, Format, Group } from "./core/codec.js";
+import { WmsmError } from "./errors.js";
+import type { Bytes, Curve, Encoding, Point, Points, Scalars } from "./types.js";
+
+/** The core holds the points twice while it loads them, in a memory of at most 4 GiB. */
+export const MAX_POINT_BYTES = 1.5 * 2 ** 30;
+
+export function isList<T>(value: Bytes | readonly T[]): value is readonly T[] {
+  return Array.isArray(value);
+}
+
+export function viewOf(name: string, data: Bytes): Uint8Array {
+  if (ArrayBuffer.isView(data)) {
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  }
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  throw new WmsmError("argument", `${name} must be a typed array, an ArrayBuffer or an array`);
+}
+
+/** The last item need not be followed by its gap. */
+function countItems(noun: string, length: number, size: number, stride: number): number {
+  if (length % stride === 0 || length % stride === size) return Math.ceil(length / stride);
+  throw new WmsmError("argument", `${length} bytes are no whole number of ${stride}-byte ${noun}`);
+}
+
+/** Little-endian. False if `value` is no bigint that fits. */
+export function writeInteger(out: DataView, at: number, size: number, value: unknown): boolean {
+  if (typeof value !== "bigint") return false;
+  let rest = value;
+  for (let i = 0; i < size; i += 8, rest >>= 64n) out.setBigUint64(at + i, rest, true);
+  return rest === 0n;
+}
+
+function readInteger(bytes: DataView, at: number, size: number): bigint {
+  let value = 0n;
+  for (let i = size - 8; i >= 0; i -= 8) value = (value << 64n) | bytes.getBigUint64(at + i, true);
+  return value;
+}
+
+export function checkPointBytes(bytes: number): void {
+  if (bytes <= MAX_POINT_BYTES) return;
+  throw new WmsmError("limit", `${bytes} bytes of points are over the limit of 1.5 GiB a set`);
+}
+
+export function readPoints(
+  codec: Codec,
+  group: Group,
+  points: Points,
+  encoding?: Encoding,
+): { bytes: Uint8Array; count: number; format: Format } {
+  if (isList(points)) {
+    return { bytes: packPoints(group, points), count: points.length, format: codec.format(group) };
+  }
+  const [bytes, format] = [viewOf("points", points), codec.format(group, encoding)];
+  checkPointBytes(bytes.length);
+  const stride = format.fields.pointStride || format.pointBytes;
+  return { bytes, count: countItems("points", bytes.length, format.pointBytes, stride), format };
+}
+
+function packPoints(group: Group, points: readonly (Point | undefined)[]): Uint8Array {
+  const { pointBytes, elementBytes: size, degree } = group;
+  checkPointBytes(points.length * pointBytes);
+  const out = new DataView(new ArrayBuffer(points.length * pointBytes));
+  for (const [i, point] of points.entries()) {
+    const elements = [point?.x, point?.y].flat();
+    const fits =
+      elements.length === 2 * degree &&
+      elements.every((value, j) => writeInteger(out, i * pointBytes + j * size, size, value));
+    if (!fits) {
+      const shape = degree === 2 ? "pairs [c0, c1] of bigints" : "bigints";
+      const cause = `x and y must be ${shape} from 0 to the modulus`;
+      throw new WmsmError("point", `point ${i}: ${cause}`, i);
+    }
+  }
+  return new Uint8Array(out.buffer);
+}
+
+export function packBigints(scalars: readonly unknown[], msm = 0): Uint8Array {
+  const out = new DataView(new ArrayBuffer(32 * scalars.length));
+  for (const [i, scalar] of scalars.entries()) {
+    if (!writeInteger(out, 32 * i, 32, scalar)) {
+      throw new WmsmError("scalar", `scalar ${i} is not a bigint from 0 to 2^256 - 1`, i, msm);
+    }
+  }
+  return new Uint8Array(out.buffer);
+}
+
+/** Packed scalars: the caller's own memory, unless they are bigints or lie a stride apart. */
+export function readScalars(scalars: Scalars, format: Format, msm = 0): Uint8Array {
+  if (isList(scalars)) return packBigints(scalars, msm);
+  const [bytes, size] = [viewOf("scalars", scalars), format.scalarBytes];
+  const stride = format.fields.scalarStride || size;
+  const count = countItems("scalars", bytes.length, size, stride);
+  if (stride === size) return bytes;
+  const packed = new Uint8Array(count * size);
+  for (let i = 0; i < count; i++) {
+    packed.set(bytes.subarray(i * stride, i * stride + size), i * size);
+  }
+  return packed;
+}
+
+/** From the encoding "le". */
+export function unpackPoint<C extends Curve>(
+  { elementBytes: size, degree, edwards }: Group,
+  point: Uint8Array,
+): Point<C> & { infinity: boolean } {
+  const view = new DataView(point.buffer, point.byteOffset);
+  const e = Array.from({ length: 2 * degree }, (_, i) => readInteger(view, i * size, size));
+  const infinity = edwards ? e[0] === 0n && e[1] === 1n : e.every((value) => value === 0n);
+  const [x, y] = degree === 2 ? [e.slice(0, 2), e.slice(2)] : e;
+  return { ...({ x, y } as Point<C>), infinity };
+}

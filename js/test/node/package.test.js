@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { root, scratchProject } from "../support/scratch.js";
+
+const project = scratchProject({
+  "typed.ts": `
+    import { createContext } from "wmsm";
+    import { accelerate } from "wmsm/snarkjs";
+    const context = await createContext({ gpu: navigator.gpu });
+    export const c0: bigint = (await context.msm("bn254-g2", [], [])).x[0];
+    export const count: number = (await accelerate({}, { context })).counters.gpu;
+    // @ts-expect-error: no such curve
+    await context.msm("p256", [], []);`,
+});
+
+const node = (cwd, ...args) =>
+  execFileSync(process.execPath, args, { cwd, timeout: 200_000, stdio: "pipe" }).toString();
+
+/** Disposes of nothing, so it ends only if the package lets the process go. */
+const program = (device) => `
+  import { createContext } from "wmsm";
+  const context = await createContext({ device: "${device}" });
+  await context.prepare("bn254");
+  const { x, report } = await context.msm("bn254", [{ x: 1n, y: 2n }], [1n]);
+  console.log(x, report.device, report.note);`;
+
+test("the tarball runs without the optional webgpu package, and Node exits", () => {
+  const output = node(project, "--input-type=module", "--eval", program("auto"));
+  assert.match(output, /^1n cpu the GPU needs the npm package "webgpu"/);
+});
+
+test("Node exits after work on Dawn", () => {
+  assert.match(node(root, "--input-type=module", "--eval", program("gpu")), /^1n gpu/);
+});
+
+test("the tarball's types check in a strict project", () => {
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "esnext"];
+  assert.equal(node(project, tsc, ...flags, "typed.ts"), "");
+});
+
+test("a page loads at most 300 KB gzipped", () => {
+  const dist = join(project, "node_modules/wmsm/dist");
+  const modules = readdirSync(join(dist, "web")).filter((name) => name !== "wmsm.global.js");
+  const files = ["wmsm.wasm", ...modules.map((name) => `web/${name}`)];
+  const bytes = files.reduce((sum, f) => sum + gzipSync(readFileSync(join(dist, f))).length, 0);
+  assert.ok(bytes <= 300_000, `${bytes} bytes`);
+});
+
+test("the package has the library's version", () => {
+  const { version } = JSON.parse(readFileSync(join(root, "package.json")));
+  assert.ok(readFileSync(join(root, "../CMakeLists.txt")).includes(`wmsm VERSION ${version}`));
+});

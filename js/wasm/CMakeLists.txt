@@ -1,0 +1,39 @@
+# The library as one WebAssembly module: src/ without its native devices, plus imports.c.
+cmake_minimum_required(VERSION 3.20)
+project(wmsm_wasm LANGUAGES C)
+
+get_filename_component(root ${PROJECT_SOURCE_DIR}/../.. ABSOLUTE)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/device/")
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${root}/src/wgsl/*.wgsl)
+set(embedded ${PROJECT_BINARY_DIR}/embedded_wgsl.c)
+add_custom_command(OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${root}/src/wgsl -DOUTPUT=${embedded} -P ${root}/cmake/embed_wgsl.cmake
+  DEPENDS ${shaders} ${root}/cmake/embed_wgsl.cmake VERBATIM)
+
+# Arithmetic is built for speed, and the rest for a short download.
+file(GLOB arithmetic ${root}/src/groups/*.c ${root}/src/cpu/*.c)
+set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
+
+add_executable(wmsm imports.c ${sources} ${embedded})
+set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
+target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
+target_compile_definitions(wmsm PRIVATE
+  NDEBUG _POSIX_C_SOURCE=200809L WMSM_NO_THREADS WMSM_VERSION="${WMSM_VERSION}")
+target_compile_options(wmsm PRIVATE -Os -mbulk-memory -mnontrapping-fptoint -Wall -Wextra)
+
+# What src/core/abi.ts calls, and two for the test of the shaders. The linker drops the rest.
+set(exports
+  context_create adapter_choice prepare_start selftest_start tune_start
+  profile_export profile_import text_destroy bases_load_start bases_destroy compute_start
+  job_poll job_progress job_report job_destroy curve_find curve_describe encoding_preset
+  encoding_sizes points_convert points_sum known_points known_sum
+  kernel_name shader_text)
+list(TRANSFORM exports PREPEND -Wl,--export=wmsm_)
+target_link_options(wmsm PRIVATE -mexec-model=reactor ${exports} -Wl,--export=malloc,--export=free
+  -Wl,--stack-first,-z,stack-size=1048576,--max-memory=4294967296,--strip-all,--compress-relocations)
