@@ -1,0 +1,16 @@
+wmsm_add_test(faults_soak PUBLIC GPU SOURCES soak.c LIBRARIES wmsm_test_problem)
+
+# The double takes its place through --wrap, which Apple's linker lacks.
+if(APPLE)
+  return()
+endif()
+
+add_library(wmsm_test_double OBJECT double.c heap.c real.c)
+target_link_libraries(wmsm_test_double PUBLIC wmsm_test_support wmsm_internal)
+foreach(symbol platform_create cpu_forecast_ms malloc calloc realloc free)
+  target_link_options(wmsm_test_double INTERFACE LINKER:--wrap=${symbol})
+endforeach()
+
+foreach(test in_turn miscompiles resources choices)
+  wmsm_add_test(faults_${test} GPU SOURCES ${test}.c LIBRARIES wmsm_test_double wmsm_test_problem)
+endforeach()

@@ -1,0 +1,150 @@
+/* What the library really asks of a device: bytes, buffers, compiles and limits. */
+#include "faults/double.h"
+
+static struct problem problem;
+static wmsm_error error;
+
+static wmsm_context *gpu_context(struct double_plan fresh, wmsm_options options) {
+    double_reset(fresh);
+    options.device = WMSM_DEVICE_GPU;
+    plan.software = true; /* its profile asks for few threads, which keeps this quick */
+    return context_with(options);
+}
+
+static void end(wmsm_context *context, wmsm_bases *bases) {
+    wmsm_bases_destroy(bases);
+    wmsm_context_destroy(context);
+    double_assert_clean();
+}
+
+static wmsm_report sum_first(wmsm_context *context, wmsm_bases *bases, size_t count) {
+    struct call call;
+    call_init(&call, &problem, bases, 0, count);
+    assert_ok(call_run(&call, context), &call.error);
+    return call.report;
+}
+
+static void nothing_is_opened_before_it_is_needed(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
+    assert_int_equal(tally.platforms, 0);
+    wmsm_tuning choice = WMSM_INIT(wmsm_tuning);
+    assert_ok(wmsm_adapter_choice(context, 0, WMSM_BN254, &choice, NULL, &error), &error);
+    assert_int_equal(tally.opens, 0);
+    end(context, NULL);
+}
+
+static void a_warm_call_creates_nothing_and_a_new_n_compiles_nothing(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
+    assert_ok(wmsm_prepare(context, WMSM_BN254, &error), &error);
+    const unsigned kernels = tally.kernels;
+    wmsm_bases *bases = load(&problem, context);
+    const size_t counts[] = {1, 33, 1000, 2, 1500};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        sum_first(context, bases, counts[i]);
+        const unsigned buffers = tally.buffers;
+        problem_set_scalars(&problem, UNIFORM, i);
+        sum_first(context, bases, counts[i]);
+        assert_int_equal(tally.buffers, buffers);
+    }
+    assert_int_equal(tally.kernels, kernels);
+    assert_int_equal(tally.opens, 1);
+    end(context, bases);
+}
+
+/* Down to budgets that the points alone exceed. The scalars are sparse, to keep it quick. */
+static void the_budget_holds_in_bytes_really_allocated(void **state) {
+    (void)state;
+    const uint64_t point_bytes = problem.count * problem.oracle->point_bytes;
+    problem_set_scalars(&problem, SPARSE, 1);
+    unsigned resident = 0, streamed = 0;
+    for (uint64_t budget = 6 * point_bytes; budget > point_bytes / 2; budget = budget * 3 / 5) {
+        wmsm_context *context =
+            gpu_context((struct double_plan){0}, (wmsm_options){.max_memory = budget});
+        wmsm_bases *first = load(&problem, context), *second = load(&problem, context);
+        sum_first(context, first, 100);
+        const wmsm_report report = solve(&problem, context, second, NULL);
+        const uint64_t reported = sum_first(context, first, 1000).gpu_bytes;
+        if (tally.peak_bytes > budget)
+            fail_test("%llu bytes were allocated under a budget of %llu",
+                      (unsigned long long)tally.peak_bytes, (unsigned long long)budget);
+        assert_int_equal(reported, tally.peak_bytes);
+        ++*(strstr(report.note, "streamed") ? &streamed : &resident);
+        wmsm_bases_destroy(first);
+        end(context, second);
+    }
+    assert_true(resident > 0 && streamed > 0);
+}
+
+static void a_budget_too_small_for_anything_is_refused(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){.max_memory = 999});
+    assert_int_equal(wmsm_prepare(context, WMSM_BN254, &error), WMSM_ERROR_LIMIT);
+    assert_true(tally.peak_bytes <= 999);
+    end(context, NULL);
+}
+
+static void bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked(void **state) {
+    (void)state;
+    const uint64_t point_bytes = problem.count * problem.oracle->point_bytes;
+    wmsm_context *context =
+        gpu_context((struct double_plan){.memory = point_bytes * 9 / 10}, (wmsm_options){0});
+    wmsm_bases *bases = load(&problem, context), *damaged;
+    assert_mentions(sum_first(context, bases, 20).note, "streamed");
+
+    const wmsm_points points = problem_points(&problem);
+    problem.points[point_bytes - 9] ^= 1;
+    const wmsm_status status = wmsm_bases_load(context, &points, &damaged, &error);
+    problem.points[point_bytes - 9] ^= 1;
+    assert_int_equal(status, WMSM_ERROR_POINT);
+    assert_int_equal(error.index, problem.count - 1);
+    end(context, bases);
+}
+
+static void resident_bases_have_no_copy_on_the_host_and_die_with_the_device(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
+    wmsm_bases *bases = load(&problem, context);
+    double_arm(FAULT_LOSS, 0);
+    struct call call;
+    call_init(&call, &problem, bases, 0, 10);
+    assert_int_equal(call_run(&call, context), WMSM_ERROR_DEVICE);
+    assert_int_equal(call_run(&call, context), WMSM_ERROR_DEVICE);
+    assert_mentions(call.error.message, "load them again");
+    wmsm_bases_destroy(bases);
+    bases = load(&problem, context);
+    sum_first(context, bases, 10);
+    assert_int_equal(tally.opens, 2);
+    end(context, bases);
+}
+
+/* The fault keeps the test from compiling anything under each mode. */
+static void a_device_is_opened_with_the_limits_of_its_mode(void **state) {
+    (void)state;
+    const wmsm_limits expected[] = {[WMSM_LIMITS_DEFAULT] = wmsm_limits_portable(),
+                                    [WMSM_LIMITS_COMPAT] = wmsm_limits_compat()};
+    for (wmsm_limits_mode mode = WMSM_LIMITS_DEFAULT; mode <= WMSM_LIMITS_COMPAT; mode++) {
+        wmsm_context *context =
+            gpu_context((struct double_plan){.fault = FAULT_LOSS}, (wmsm_options){.limits = mode});
+        assert_int_equal(wmsm_prepare(context, WMSM_BN254, &error), WMSM_ERROR_DEVICE);
+        assert_memory_equal(&tally.request.limits, &expected[mode], sizeof(wmsm_limits));
+        end(context, NULL);
+    }
+}
+
+int main(void) {
+    problem = problem_create(WMSM_BN254, 1 << 14);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_is_opened_before_it_is_needed),
+        cmocka_unit_test(a_warm_call_creates_nothing_and_a_new_n_compiles_nothing),
+        cmocka_unit_test(the_budget_holds_in_bytes_really_allocated),
+        cmocka_unit_test(a_budget_too_small_for_anything_is_refused),
+        cmocka_unit_test(bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked),
+        cmocka_unit_test(resident_bases_have_no_copy_on_the_host_and_die_with_the_device),
+        cmocka_unit_test(a_device_is_opened_with_the_limits_of_its_mode),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, double_tear_down);
+    problem_destroy(&problem);
+    return failures;
+}
