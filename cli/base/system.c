@@ -35,6 +35,11 @@ double now_ms(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+uint32_t core_count(void) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 1 ? (uint32_t)cores : 1;
+}
+
 struct worker {
     void (*work)(void *user, struct share share);
     void *user;
@@ -50,8 +55,7 @@ static void *run_worker(void *argument) {
 }
 
 uint32_t share_out(uint64_t count, void (*work)(void *user, struct share share), void *user) {
-    uint64_t cores = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
-    uint32_t shares = 1;
+    uint32_t cores = count / MIN_SHARE > 1 ? core_count() : 1, shares = 1;
     while (shares < cores && shares < MAX_SHARES && shares < count / MIN_SHARE) shares++;
 
     struct worker workers[MAX_SHARES];

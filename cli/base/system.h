@@ -15,6 +15,8 @@ uint64_t peak_host_bytes(void);
 
 double now_ms(void);
 
+uint32_t core_count(void);
+
 #define MAX_SHARES 256
 
 /* One thread's part of a range. */

@@ -128,7 +128,7 @@ bool engine_adapter(const struct engine *engine, wmsm_context *context, wmsm_ada
     if (!succeeded(wmsm_adapter_count(context, &count, &error), &error, failure)) return false;
     if (count == 0) return fail_system(failure, "there is no GPU adapter");
     if (index >= count)
-        return fail_system(failure, "there is no GPU adapter %u; see `wmsm devices`", index);
+        return fail_input(failure, "there is no GPU adapter %u; see `wmsm devices`", index);
     *adapter = WMSM_INIT(wmsm_adapter);
     return succeeded(wmsm_adapter_describe(context, index, adapter, &error), &error, failure);
 }

@@ -34,7 +34,6 @@ static const struct format layouts[] = {
     {"arkworks-vec", read_arkworks_vector, HAS_BOTH},
     {"arkworks-vec-compressed", read_compressed_arkworks_vector, HAS_BOTH},
     {"snarkvm-vec", read_snarkvm_vector, HAS_BOTH},
-    {"snarkvm-vec-compressed", read_compressed_snarkvm_vector, HAS_BOTH},
     {"noir-srs", read_noir_srs, HAS_POINTS},
     {"text", read_text, HAS_BOTH},
     {"hex", read_hex_text, HAS_BOTH},

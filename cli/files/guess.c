@@ -5,20 +5,23 @@
 
 #include <string.h>
 
-#define TRIED_POINTS 64
+#define TRIED_POINTS 32
+/* Half of all x lie on a curve, so a few compressed points can fit by luck. */
+#define CONVINCING_POINTS 16
 #define MAX_SUGGESTIONS 4
 
 static bool points_fit(const struct items *items) {
     static const uint8_t zeros[WMSM_MAX_POINT_BYTES];
     uint8_t plain[TRIED_POINTS * WMSM_MAX_POINT_BYTES];
     size_t count = items->count < TRIED_POINTS ? (size_t)items->count : TRIED_POINTS;
-    size_t size = plain_point_bytes(items->curve);
-    if (wmsm_points_convert(items->curve, &items->encoding, items->bytes, count, WMSM_CHECK_CURVE,
-                            NULL, plain, NULL) != WMSM_OK)
+    size_t size = plain_point_bytes(items->curve), finite = 0;
+    bool compressed = items->encoding.compressed;
+    if (wmsm_points_convert(items->curve, &items->encoding, items->bytes, count,
+                            compressed ? WMSM_CHECK_SUBGROUP : WMSM_CHECK_CURVE, NULL, plain,
+                            NULL) != WMSM_OK)
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (memcmp(plain + i * size, zeros, size) != 0) return true;
-    return false;
+    for (size_t i = 0; i < count; i++) finite += memcmp(plain + i * size, zeros, size) != 0;
+    return finite >= (compressed && curve_info(items->curve)->prime_order ? CONVINCING_POINTS : 1);
 }
 
 static bool scalars_fit(const struct items *items) {

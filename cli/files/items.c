@@ -4,7 +4,6 @@
 #include "files/lines.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,13 +44,12 @@ void items_blame(const struct items *items, uint64_t first, const wmsm_error *er
                        lines_number_of(items->file, items->first_line + place));
     }
 
-    /* The library counts from the first item that it was given. */
-    char theirs[32];
-    int length =
-        snprintf(theirs, sizeof theirs, "%s %" PRIu64, kind_name(items->kind), error->index);
-    const char *found = strstr(error->message, theirs);
-    failure_append(failure, "%s %" PRIu64 "%s%s", kind_name(items->kind), index, found ? "" : ": ",
-                   found ? found + length : error->message);
+    /* The library says "point 3: CAUSE; ADVICE". It counts from the first item that it was given,
+     * and its advice knows nothing of files. */
+    const char *cause = strstr(error->message, ": ");
+    cause = cause ? cause + 2 : error->message;
+    failure_append(failure, "%s %" PRIu64 ": %.*s", kind_name(items->kind), index,
+                   (int)strcspn(cause, ";"), cause);
 }
 
 void items_release(struct items *items) {

@@ -17,7 +17,6 @@ reader read_text, read_hex_text, read_decimal_text;
 reader read_kzg_setup, read_blob, read_call_data;
 
 /* vectors.c: a count, then the items */
-reader read_arkworks_vector, read_compressed_arkworks_vector, read_snarkvm_vector,
-    read_compressed_snarkvm_vector, read_noir_srs;
+reader read_arkworks_vector, read_compressed_arkworks_vector, read_snarkvm_vector, read_noir_srs;
 
 #endif

@@ -35,10 +35,6 @@ bool read_snarkvm_vector(struct items *items, struct failure *failure) {
     return read_vector(items, "snarkvm", ITEMS, failure);
 }
 
-bool read_compressed_snarkvm_vector(struct items *items, struct failure *failure) {
-    return read_vector(items, "snarkvm-compressed", ITEMS, failure);
-}
-
 bool read_noir_srs(struct items *items, struct failure *failure) {
     return read_vector(items, "barretenberg", BYTES, failure);
 }
