@@ -5,6 +5,9 @@ target_include_directories(wmsm_cli_shared PUBLIC .)
 target_link_libraries(wmsm_cli_shared PUBLIC wmsm::static popt::popt jansson::jansson)
 
 file(GLOB commands CONFIGURE_DEPENDS bench/*.c commands/*.c)
-add_executable(wmsm_cli main.c ${commands})
-target_link_libraries(wmsm_cli PRIVATE wmsm_cli_shared)
+add_library(wmsm_cli_commands OBJECT main.c ${commands})
+target_link_libraries(wmsm_cli_commands PUBLIC wmsm_cli_shared)
+
+add_executable(wmsm_cli)
+target_link_libraries(wmsm_cli PRIVATE wmsm_cli_commands)
 set_target_properties(wmsm_cli PROPERTIES OUTPUT_NAME wmsm)

@@ -62,11 +62,13 @@ struct column {
 };
 
 static struct column measure_column(const json_t *table, size_t index) {
-    struct column column = {2, true};
+    struct column column = {2, false};
+    bool words = false;
     for (size_t row = 0; row < json_array_size(table); row++) {
         const char *cell = cell_at(table, row, index);
         if ((int)strlen(cell) > column.width) column.width = (int)strlen(cell);
-        if (row > 0 && isalpha((unsigned char)*cell)) column.numeric = false;
+        words |= row > 0 && isalpha((unsigned char)*cell);
+        column.numeric = !words && (column.numeric || isdigit((unsigned char)*cell));
     }
     return column;
 }

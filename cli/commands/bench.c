@@ -122,12 +122,11 @@ static json_t *find_adapter(const struct bench *bench, const json_t *rows) {
     const json_t *row;
     json_array_foreach(rows, index, row) {
         if (strcmp(text_at(row, "device"), "gpu") != 0) continue;
-        struct engine engine = {.adapters = bench->variants[0].engine.adapters, .profile = "none"};
-        if (engine.adapters.count) engine.device = WMSM_DEVICE_GPU;
-        struct failure ignored = {0};
-        wmsm_context *context = engine_open(&engine, &ignored);
-        wmsm_adapter adapter = {0};
-        if (context) engine_adapter(&engine, context, &adapter, &ignored);
+        wmsm_context *context = NULL;
+        wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
+        if (wmsm_context_create(NULL, &context, NULL) == WMSM_OK)
+            wmsm_adapter_describe(context, bench->variants[0].engine.adapters.items[0], &adapter,
+                                  NULL);
         wmsm_context_destroy(context);
         return json_pack("{ss so so sb}", "adapter", text_at(row, "adapter"), //
                          "driver", text_or_null(adapter.driver),              //

@@ -18,17 +18,26 @@ static const struct option_group options = {
         {"json", NULL, "print JSON, not Markdown"},
         {0}}};
 
-static bool find_adapter(const struct arguments *arguments, struct engine *engine,
-                         wmsm_adapter *adapter, struct failure *failure) {
-    const char *name = option_text(arguments, "adapter", NULL);
-    if (!name) {
-        wmsm_context *context = engine_open(engine, failure);
-        if (!context) return false;
-        if (!engine_adapter(engine, context, adapter, failure))
-            failure_append(failure, "; --adapter VENDOR/ARCHITECTURE plans without one");
-        wmsm_context_destroy(context);
-        return !failed(failure);
+/* Also takes over what would run there, which the user's tuning profile has a say in. */
+static bool ask_adapter(struct engine *engine, wmsm_curve curve, wmsm_adapter *adapter,
+                        const char **reason, struct failure *failure) {
+    wmsm_context *context = engine_open(engine, failure);
+    if (!context) return false;
+    wmsm_error error;
+    if (engine_adapter(engine, context, adapter, failure)) {
+        succeeded(wmsm_adapter_choice(context, engine->adapters.items[0], curve, &engine->tuning,
+                                      reason, &error),
+                  &error, failure);
+    } else {
+        failure_append(failure, "; --adapter VENDOR/ARCHITECTURE plans without one");
     }
+    wmsm_context_destroy(context);
+    return !failed(failure);
+}
+
+static bool imagine_adapter(const struct arguments *arguments, struct engine *engine,
+                            wmsm_adapter *adapter, struct failure *failure) {
+    const char *name = option_text(arguments, "adapter", "");
     if (!option_given(arguments, "limits")) engine->limits = WMSM_LIMITS_DEFAULT;
     if (engine->limits == WMSM_LIMITS_ADAPTER)
         return fail_input(failure, "--adapter needs --limits default or compat");
@@ -63,10 +72,10 @@ static json_t *list_buffers(const wmsm_plan *plan) {
     return list;
 }
 
-static json_t *describe(const wmsm_plan_query *query, const wmsm_plan *plan) {
+static json_t *describe(const wmsm_plan_query *query, const wmsm_plan *plan, const char *reason) {
     wmsm_plan_summary summary = WMSM_INIT(wmsm_plan_summary);
     wmsm_plan_summarize(plan, &summary, NULL);
-    return json_pack("{ss sI si ss so so ss si si si sb sI ss so so}",       //
+    return json_pack("{ss sI si ss so so ss si si si sb sI ss so so}",          //
                      "curve", curve_name(query->curve),                         //
                      "n", (json_int_t)query->count,                             //
                      "batch", (int)query->batch,                                //
@@ -79,7 +88,7 @@ static json_t *describe(const wmsm_plan_query *query, const wmsm_plan *plan) {
                      "submissions", (int)summary.submissions,                   //
                      "resident", (int)summary.resident,                         //
                      "total_bytes", (json_int_t)summary.total_bytes,            //
-                     "reason", summary.reason,                                  //
+                     "reason", reason ? reason : summary.reason,                //
                      "dispatches", list_dispatches(plan),                       //
                      "buffers", list_buffers(plan));
 }
@@ -130,7 +139,11 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (engine.device == WMSM_DEVICE_CPU)
         failure_set(failure, STATUS_INPUT, "--device cpu: a plan is for a GPU");
     wmsm_adapter adapter;
-    if (failed(failure) || !find_adapter(arguments, &engine, &adapter, failure)) return;
+    const char *reason = NULL;
+    if (failed(failure) || !(option_given(arguments, "adapter")
+                                 ? imagine_adapter(arguments, &engine, &adapter, failure)
+                                 : ask_adapter(&engine, query.curve, &adapter, &reason, failure)))
+        return;
     query.precompute = engine.precompute;
     query.max_memory = engine.max_memory;
     query.limits = engine.limits;
@@ -140,7 +153,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_plan *plan;
     wmsm_error error;
     if (!succeeded(wmsm_plan_create(&query, &plan, &error), &error, failure)) return;
-    json_t *result = describe(&query, plan);
+    json_t *result = describe(&query, plan, reason);
     (option_given(arguments, "json") ? print_json : print_plan)(result);
     json_decref(result);
     wmsm_plan_destroy(plan);

@@ -97,7 +97,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
                           .json = option_given(arguments, "json"), .failure = failure};
     wmsm_adapter adapter;
     if (trial.context && engine_adapter(&engine, trial.context, &adapter, failure)) {
-        trial.has_wide = adapter.int64 && engine.limits == WMSM_LIMITS_ADAPTER;
+        trial.has_wide = adapter.int64;
         trial.results = json_array();
         if (!trial.json) printf("%s\n", adapter.name);
         for (uint32_t i = 0; i < curves.count; i++) test_curve(&trial, (wmsm_curve)curves.items[i]);

@@ -15,7 +15,7 @@ const struct option_group engine_options = {
                    {"accumulator", "A", "auto, xyzz, stream or coop"},
                    {"coop-g", "G", "threads that share an inversion under coop"},
                    {"stream-s", "S", "sums that share an inversion under stream"},
-                   {"window", "C", "bits in a digit"},
+                   {"window", "C", "the most bits in a digit"},
                    {"field", "LAYOUT", "auto, wide, shadow or narrow"},
                    {"limits", "L", "adapter, default (as in a browser) or compat"},
                    {"max-memory", "SIZE", "GPU memory budget: bytes, or with K, M or G"},
