@@ -37,6 +37,12 @@ size_t oracle_encode_scalar(const struct oracle *o, const wmsm_encoding *e, cons
     return width;
 }
 
+wmsm_byte_order oracle_point_order(const struct oracle *o, const wmsm_encoding *e) {
+    if (e->flags == WMSM_FLAGS_ZCASH) return WMSM_BIG_ENDIAN;
+    if (e->flags == WMSM_FLAGS_GNARK && o->edwards) return WMSM_LITTLE_ENDIAN;
+    return e->byte_order;
+}
+
 static size_t write_coordinate(const struct oracle *o, const wmsm_encoding *e,
                                struct oracle_element a, uint8_t *out) {
     const size_t width = e->element_bytes ? e->element_bytes : o->element_bytes;
@@ -44,8 +50,8 @@ static size_t write_coordinate(const struct oracle *o, const wmsm_encoding *e,
     for (unsigned i = 0; i < degree; i++) {
         mpz_t view;
         const unsigned part = e->fp2_order == WMSM_C1_FIRST ? degree - 1 - i : i;
-        write_form(element_part(view, &a, part), e->montgomery_bits, o->field.p, e->byte_order,
-                   out + i * width, width);
+        write_form(element_part(view, &a, part), e->montgomery_bits, o->field.p,
+                   oracle_point_order(o, e), out + i * width, width);
     }
     return degree * width;
 }
@@ -60,38 +66,42 @@ static int zcash_flags(bool compressed, bool infinite, bool large) {
     return large ? 0xA0 : 0x80;
 }
 
-static int weierstrass_flags(const struct oracle *o, const wmsm_encoding *e,
-                             struct oracle_point a) {
+/* `a.y` is the coordinate that compression leaves out. */
+static int flags_of(const struct oracle *o, const wmsm_encoding *e, struct oracle_point a) {
     const bool infinite = oracle_equal(a, o->identity), large = element_is_large(&o->field, a.y);
+    if (e->flags == WMSM_FLAGS_BARRETENBERG) return e->compressed && (a.y.c[0][0] & 1) ? 0x80 : 0;
+    if (o->edwards) return e->compressed && large ? 0x80 : 0;
     switch (e->flags) {
     case WMSM_FLAGS_ZCASH: return zcash_flags(e->compressed, infinite, large);
     case WMSM_FLAGS_ARKWORKS: return (infinite ? 0x40 : 0) | (large ? 0x80 : 0);
+    case WMSM_FLAGS_SNARKVM: return (infinite ? 0x40 : 0) | (large && e->compressed ? 0x80 : 0);
     case WMSM_FLAGS_GNARK:
         if (spare_bits(o) >= 3) return zcash_flags(e->compressed, infinite, large);
         if (!e->compressed) return 0;
         if (infinite) return 0x40;
         return large ? 0xC0 : 0x80;
-    case WMSM_FLAGS_BARRETENBERG: return e->compressed && (a.y.c[0][0] & 1) ? 0x80 : 0;
     default: return 0;
     }
 }
 
 size_t oracle_encode_point(const struct oracle *o, const wmsm_encoding *e, struct oracle_point a,
                            uint8_t *out) {
-    size_t size = write_coordinate(o, e, o->edwards && e->compressed ? a.y : a.x, out);
+    /* A compressed Edwards point keeps y. */
+    if (o->edwards && e->compressed) a = (struct oracle_point){a.y, a.x};
+    size_t size = write_coordinate(o, e, a.x, out);
     if (!e->compressed) size += write_coordinate(o, e, a.y, out + size);
 
-    int flags = e->compressed && element_is_large(&o->field, a.x) ? 0x80 : 0;
-    if (!o->edwards) flags = weierstrass_flags(o, e, a);
     /* arkworks adds a byte when the last element has no room for its two flags. */
-    if (e->flags == WMSM_FLAGS_ARKWORKS && spare_bits(o) < 2) out[size++] = 0;
-    out[e->byte_order == WMSM_BIG_ENDIAN ? 0 : size - 1] |= (uint8_t)flags;
+    if ((e->flags == WMSM_FLAGS_ARKWORKS || e->flags == WMSM_FLAGS_SNARKVM) && spare_bits(o) < 2)
+        out[size++] = 0;
+    const bool big = oracle_point_order(o, e) == WMSM_BIG_ENDIAN;
+    out[big ? 0 : size - 1] |= (uint8_t)flags_of(o, e, a);
 
     if (o->edwards) return size;
     const bool infinite = oracle_equal(a, o->identity);
     if (e->infinity == WMSM_INFINITY_BOOL) out[size++] = infinite;
     if (e->infinity == WMSM_INFINITY_ONES && infinite) memset(out, 0xFF, size);
     if (e->infinity == WMSM_INFINITY_TOP_BIT && infinite)
-        out[e->byte_order == WMSM_BIG_ENDIAN ? 0 : o->element_bytes - 1] |= 0x80;
+        out[big ? 0 : o->element_bytes - 1] |= 0x80;
     return size;
 }

@@ -12,6 +12,9 @@ size_t oracle_encode_point(const struct oracle *, const wmsm_encoding *, struct 
 size_t oracle_encode_scalar(const struct oracle *, const wmsm_encoding *, const mpz_t scalar,
                             uint8_t *out);
 
+/* That of coordinates, which some flag bits fix whatever the scalars' is. */
+wmsm_byte_order oracle_point_order(const struct oracle *, const wmsm_encoding *);
+
 /* One integer of `width` bytes, which it must fit. */
 void integer_write(const mpz_t value, wmsm_byte_order, uint8_t *bytes, size_t width);
 void integer_read(mpz_t value, wmsm_byte_order, const uint8_t *bytes, size_t width);

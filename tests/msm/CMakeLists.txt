@@ -1,0 +1,25 @@
+wmsm_add_test_program(msm PUBLIC SOURCES
+  main.c engine.c inputs.c accumulation.c decoding.c differential.c planning.c requests.c)
+
+foreach(curve bn254 bn254-g2 bls12-381 bls12-381-g2 bls12-377 bls12-377-g2 ed-bls12-377 grumpkin
+              pallas vesta)
+  wmsm_add_test_command(msm_${curve}_cpu COMMAND test_msm ${curve} cpu)
+endforeach()
+
+# A software adapter takes many seconds to compile each of these, so they only cover the pairs:
+# every curve, layout, limits mode and accumulator appears, and every layout with every accumulator.
+# run-full has the whole cross product.
+function(on_gpu curve field limits)
+  wmsm_add_test_command(msm_${curve}_${field} GPU COMMAND test_msm ${curve} ${field} ${limits} ${ARGN})
+endfunction()
+
+on_gpu(bn254        wide   adapter xyzz stream:8 coop:16)
+on_gpu(bn254-g2     wide   adapter xyzz coop:2)
+on_gpu(bls12-381    wide   adapter xyzz stream:3)
+on_gpu(bls12-381-g2 wide   adapter xyzz)
+on_gpu(bls12-377    wide   adapter xyzz coop:4)
+on_gpu(bls12-377-g2 shadow default xyzz)
+on_gpu(ed-bls12-377 shadow default xyzz)
+on_gpu(grumpkin     shadow compat  xyzz stream:1 coop:64)
+on_gpu(pallas       narrow default xyzz stream:32 coop:1)
+on_gpu(vesta        shadow compat  xyzz)
