@@ -34,8 +34,8 @@ test-c: configure ## Only those of the library and the command
 test-js: configure ## Only those of the npm package
 	"$(BUILD)/tests/with-test-gpu" tools/test-js
 
-web: js/node_modules ## Build the npm package and the benchmark page
-	npm --prefix js run build
+web: js/node_modules ## Build the npm package, and serve the benchmark page
+	npm --prefix js run web
 
 install: all ## Install into PREFIX
 	cmake --install "$(BUILD)"
