@@ -31,20 +31,29 @@ static wmsm_error *fault_of_this_thread(struct wgpu_device *device) {
     return diverted_errors ? diverted_errors : &device->fault;
 }
 
-static void on_error(const WGPUDevice *handle, WGPUErrorType type, WGPUStringView message,
-                     void *device, void *unused) {
-    (void)handle, (void)unused;
-    if (type == WGPUErrorType_OutOfMemory)
-        record(fault_of_this_thread(device), WMSM_ERROR_MEMORY, "out of GPU memory", message);
-    else
-        record(fault_of_this_thread(device), WMSM_ERROR_DEVICE, "the GPU refused", message);
-}
-
 static void on_lost(const WGPUDevice *handle, WGPUDeviceLostReason reason, WGPUStringView message,
                     void *device, void *unused) {
     (void)handle, (void)reason, (void)unused;
     atomic_store(&((struct wgpu_device *)device)->lost, true);
     record(fault_of_this_thread(device), WMSM_ERROR_DEVICE, "the GPU was lost", message);
+}
+
+static bool mentions(WGPUStringView message, const char *words) {
+    const size_t length = strlen(words);
+    for (size_t at = 0; at + length <= message.length && message.data[at]; at++)
+        if (strncmp(message.data + at, words, length) == 0) return true;
+    return false;
+}
+
+static void on_error(const WGPUDevice *handle, WGPUErrorType type, WGPUStringView message,
+                     void *device, void *unused) {
+    /* Some calls report a loss as a validation error. */
+    if (mentions(message, "device is lost"))
+        on_lost(handle, WGPUDeviceLostReason_Unknown, message, device, unused);
+    else if (type == WGPUErrorType_OutOfMemory)
+        record(fault_of_this_thread(device), WMSM_ERROR_MEMORY, "out of GPU memory", message);
+    else
+        record(fault_of_this_thread(device), WMSM_ERROR_DEVICE, "the GPU refused", message);
 }
 
 static void on_opened(WGPURequestDeviceStatus status, WGPUDevice handle, WGPUStringView message,

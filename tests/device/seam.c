@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "device/device.h"
+#include "device/wgpu_device.h"
 
 enum { WORDS = 64, BYTES = WORDS * 4 };
 
@@ -216,6 +216,35 @@ static void invalid_work_is_an_error_and_not_an_abort(void **state) {
     assert_submit_fails(&rig, copy(rig.upload, rig.a));
 }
 
+/* Destroying it behind the seam's back is the one real loss that a test can cause. No callback
+ * says so until the next call fails. */
+static void a_lost_device_is_an_error_and_not_an_abort(void **state) {
+    (void)state;
+    for (int first_call = 0; first_call < 3; first_call++) {
+        struct rig rig = open_rig((struct device_request){0});
+        round_trip(&rig, 1);
+        struct wgpu_device *wgpu = wgpu_device_of(rig.device);
+        WGPUDevice handle = wgpu->handle;
+        WGPUQueue queue = wgpu->queue;
+        wgpuDeviceDestroy(handle);
+
+        void *memory;
+        struct device_buffer *created;
+        if (first_call == 1)
+            assert_int_equal(rig.ops->map(rig.device, rig.upload, BYTES, &memory, &error),
+                             WMSM_ERROR_DEVICE);
+        if (first_call == 2)
+            assert_int_equal(
+                rig.ops->buffer_create(rig.device, "late", BUFFER_STORAGE, 4, &created, &error),
+                WMSM_ERROR_DEVICE);
+        assert_submit_fails(&rig, dispatch(&rig, 0, rig.a, rig.b));
+        if (!strstr(error.message, "was lost")) fail_test("%s", error.message);
+        /* The seam leaves these, as releasing them can abort after a loss in the driver. */
+        wgpuQueueRelease(queue);
+        wgpuDeviceRelease(handle);
+    }
+}
+
 static void a_device_has_only_what_was_asked_for(void **state) {
     (void)state;
     struct device_request request = {.limits = platform->adapters[0].limits};
@@ -238,6 +267,25 @@ static void a_device_has_only_what_was_asked_for(void **state) {
     struct command command = dispatch(&rig, 0, rig.a, rig.b);
     command.grid.x = 3;
     assert_submit_fails(&rig, command);
+}
+
+/* Only in a full run on a real GPU: it takes all the memory that there is. */
+static void running_out_of_memory_leaves_the_device_usable(void **state) {
+    (void)state;
+    if (!test_full() || platform->adapters[0].software) skip();
+    struct rig rig = open_rig((struct device_request){0});
+    static struct device_buffer *held[4096];
+    size_t count = 0;
+    wmsm_status status = WMSM_OK;
+    while (status == WMSM_OK && count < COUNT_OF(held)) {
+        status = rig.ops->buffer_create(rig.device, "filler", BUFFER_STORAGE, 256 << 20,
+                                        &held[count], &error);
+        count += status == WMSM_OK;
+    }
+    while (count) rig.ops->buffer_release(rig.device, held[--count]);
+    if (status != WMSM_ERROR_MEMORY) fail_test("status %d: %s", status, error.message);
+    round_trip(&rig, 1);
+    close_rig(&rig);
 }
 
 static void stages_are_timed_once(void **state) {
@@ -274,7 +322,9 @@ int main(void) {
         cmocka_unit_test(a_buffer_may_be_released_in_use_and_with_a_map_pending),
         cmocka_unit_test(a_failed_compile_fails_that_kernel_only),
         cmocka_unit_test(invalid_work_is_an_error_and_not_an_abort),
+        cmocka_unit_test(a_lost_device_is_an_error_and_not_an_abort),
         cmocka_unit_test(a_device_has_only_what_was_asked_for),
+        cmocka_unit_test(running_out_of_memory_leaves_the_device_usable),
         cmocka_unit_test(stages_are_timed_once),
     };
     return cmocka_run_group_tests(tests, find_adapters, drop_adapters);
