@@ -38,7 +38,7 @@ wmsm_status bases_provide(wmsm_bases *bases, struct lane *lane, wmsm_error *erro
                                       .check = WMSM_CHECK_NONE,
                                       .in_subgroup = bases->in_subgroup,
                                       .copies = bases->copies};
-        TRY(lane_place(lane, &load, placement, error));
+        TRY(placement_fill(placement, lane, &load, error));
     } else {
         TRY(require_resident(placement, &lane->selection, error));
     }

@@ -4,7 +4,7 @@
 #ifndef WMSM_API_BASES_H
 #define WMSM_API_BASES_H
 
-#include "api/lane.h"
+#include "api/placement.h"
 
 struct wmsm_bases {
     /* Fixed at the start of the load. */

@@ -15,8 +15,7 @@ struct work_class forecast_class(const struct group *group, double live_terms) {
 }
 
 double forecast_cost(const struct group *group) {
-    const double width = group->element_bytes / 32.0;
-    return width * width * (group->degree > 1 ? 3 : 1);
+    return variant_addition_cost(&(struct variant){.group = group});
 }
 
 double forecast_upload_ms(double bytes) { return bytes / UPLOAD_BYTES_PER_MS; }

@@ -10,7 +10,8 @@
 /* Every base is one of a few points, the negative of one, or the identity. With few buckets, P + P
  * and P - P then meet all the time: in a thread's slice, in the merge and in the reduction. The
  * first terms share one scalar, which crowds buckets so that they are cut across several slices. */
-enum { DISTINCT = 3, KINDS = 2 * DISTINCT + 1, CROWD = 24, WINDOW = 4, CHUNK = 40, THREADS = 512 };
+enum { DISTINCT = 3, KINDS = 2 * DISTINCT + 1, CROWD = 24 };
+enum { WINDOW = 4, CHUNK = 40, THREADS = 512, COPIES = 3 };
 
 /* Kind 2i is point i, kind 2i + 1 its negative, and the last kind the identity. The second MSM is
  * the terms from CANCELLING on: P, -P and the identity. */
@@ -72,8 +73,54 @@ static wmsm_status make_terms(struct known_answer *answer, const struct group *g
     return WMSM_OK;
 }
 
+loader_set loaders_of(const struct gpu_load *load) {
+    const bool subgroup = load->check == WMSM_CHECK_SUBGROUP && !load->variant.group->prime_order;
+    return (load->source.layout.compressed ? LOADER_DECOMPRESS : 0U) |
+           (subgroup ? LOADER_SUBGROUP : 0U) | (load->copies > 1 ? LOADER_MULTIPLES : 0U);
+}
+
+/* About half of all small numbers are the coordinate of a point, and most points are outsiders. */
+static wmsm_status find_outsider(const struct group *group, const struct point_layout *compressed,
+                                 any_point outsider, wmsm_error *error) {
+    uint8_t bytes[WMSM_MAX_POINT_BYTES] = {0};
+    const struct point_source source = {group, *compressed, bytes, 1};
+    for (bytes[0] = 2; bytes[0] != 0; bytes[0]++)
+        if (points_decode(&source, 0, 1, WMSM_CHECK_CURVE, outsider, NULL) == WMSM_OK &&
+            points_decode(&source, 0, 1, WMSM_CHECK_SUBGROUP, NULL, NULL) == WMSM_ERROR_POINT)
+            return WMSM_OK;
+    return fail(error, WMSM_ERROR_ARGUMENT, "%s seems to have prime order", group->name);
+}
+
+static wmsm_status make_loads(struct known_answer *answer, loader_set loaders, wmsm_error *error) {
+    const struct group *group = answer->msm.batch.group;
+    const wmsm_encoding arkworks = {.size = sizeof arkworks,
+                                    .infinity = WMSM_INFINITY_FLAG,
+                                    .flags = WMSM_FLAGS_ARKWORKS,
+                                    .compressed = 1};
+    struct point_layout compressed;
+    TRY(encoding_resolve(group, &arkworks, &compressed, NULL, error));
+    const struct point_layout layout =
+        loaders & LOADER_DECOMPRESS ? compressed : point_layout_of_host(group);
+    points_encode(group, &layout, answer->points, KNOWN_TERMS, answer->encoded);
+    answer->load = (struct gpu_load){
+        .variant = answer->msm.variant,
+        .source = {group, layout, answer->encoded, KNOWN_TERMS},
+        .check = loaders & LOADER_SUBGROUP ? WMSM_CHECK_SUBGROUP : WMSM_CHECK_CURVE,
+        .copies = loaders & LOADER_MULTIPLES ? COPIES : 1,
+    };
+    if (!(loaders & LOADER_SUBGROUP)) return WMSM_OK;
+
+    any_point outsider;
+    uint8_t *encoded = answer->encoded + (size_t)KNOWN_TERMS * layout.stride;
+    TRY(find_outsider(group, &compressed, outsider, error));
+    points_encode(group, &layout, outsider, 1, encoded);
+    answer->outsider = answer->load;
+    answer->outsider.source = (struct point_source){group, layout, encoded, 1};
+    return WMSM_OK;
+}
+
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
-                              wmsm_error *error) {
+                              loader_set loaders, wmsm_error *error) {
     const struct group *group = variant->group;
     TRY(make_terms(answer, group, error));
     struct gpu_msm *msm = &answer->msm;
@@ -87,6 +134,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     msm->variant.chunk = CHUNK;
     msm->variant.threads = THREADS;
     TRY(encoding_resolve(group, NULL, NULL, &msm->batch.layout, error));
+    if (loaders) TRY(make_loads(answer, loaders, error));
 
     unsigned window = 0;
     struct control unwatched = {0};

@@ -7,19 +7,28 @@
 
 enum { KNOWN_TERMS = 96, KNOWN_MSMS = 2 };
 
+/* The kernels that only some loads use. */
+enum { LOADER_DECOMPRESS = 1, LOADER_SUBGROUP = 2, LOADER_MULTIPLES = 4 };
+typedef unsigned loader_set;
+
+loader_set loaders_of(const struct gpu_load *load);
+
 /* It points into itself, so it must not move. */
 struct known_answer {
-    struct gpu_msm msm;
+    struct gpu_msm msm;       /* over streamed points */
+    struct gpu_load load;     /* of the same points, by way of the loaders that were asked for */
+    struct gpu_load outsider; /* under LOADER_SUBGROUP: a load that must be refused */
     group_point sums[KNOWN_MSMS]; /* for the GPU to fill */
 
     struct msm_terms terms[KNOWN_MSMS];
     group_point expected[KNOWN_MSMS];
     uint64_t points[KNOWN_TERMS * MAX_POINT_WORDS];
+    uint8_t encoded[(KNOWN_TERMS + 1) * WMSM_MAX_POINT_BYTES];
     uint8_t scalars[KNOWN_TERMS][SCALAR_BYTES];
 };
 
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
-                              wmsm_error *error);
+                              loader_set loaders, wmsm_error *error);
 bool known_answer_matches(const struct known_answer *answer);
 
 #endif

@@ -1,6 +1,7 @@
 #include "api/lane.h"
 
 #include "api/context.h"
+#include "api/placement.h"
 #include "api/selftest.h"
 
 static wmsm_status open_device(struct lane *lane, wmsm_error *error) {
@@ -49,6 +50,7 @@ void lane_abandon(struct lane *lane) {
     drop_task(lane);
     selftest_abandon(lane);
     lane->stage = LANE_SELECTING;
+    lane->copies_placed = 0;
     lane->waiting = false;
     lane->bad_scalar.status = WMSM_OK;
 }
@@ -87,44 +89,13 @@ wmsm_status lane_sum(struct lane *lane, const struct gpu_msm *msm, group_point *
     return step_task(lane, error);
 }
 
-static wmsm_status load_bases(struct lane *lane, const struct gpu_load *load,
-                              struct gpu_bases **resident, wmsm_error *error) {
+wmsm_status lane_load(struct lane *lane, const struct gpu_load *load, struct gpu_bases **resident,
+                      wmsm_error *error) {
     if (!lane->task) {
         lane->load = *load;
-        if (!gpu_can_hold(lane->gpu, &lane->load)) lane->load.copies = 1;
-        if (!gpu_can_hold(lane->gpu, &lane->load)) return WMSM_OK;
         struct gpu_task *task;
         TRY(gpu_load_start(lane->gpu, &lane->load, resident, &task, error));
         lane->task = task;
     }
     return step_task(lane, error);
-}
-
-wmsm_status lane_place(struct lane *lane, const struct gpu_load *load, struct placement *placement,
-                       wmsm_error *error) {
-    if (placement->resident && placement->field == load->variant.field) return WMSM_OK;
-    placement_release(placement);
-    if (placement->crowded_out) return WMSM_OK;
-
-    const wmsm_status status = load_bases(lane, load, &placement->resident, error);
-    placement->crowded_out = status == WMSM_ERROR_MEMORY;
-    if (status != WMSM_OK && !placement->crowded_out) return status;
-    placement->streamed = !placement->resident;
-    if (placement->resident) {
-        placement->field = load->variant.field;
-        placement->copies = lane->load.copies;
-        placement->lane = lane;
-        placement->next = lane->placements;
-        lane->placements = placement;
-    }
-    return WMSM_OK;
-}
-
-void placement_release(struct placement *placement) {
-    if (!placement->resident) return;
-    struct placement **link = &placement->lane->placements;
-    while (*link != placement) link = &(*link)->next;
-    *link = placement->next;
-    gpu_bases_destroy(placement->resident);
-    *placement = (struct placement){0};
 }

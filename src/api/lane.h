@@ -19,17 +19,6 @@ struct selection {
     uint32_t tuned_window, tuned_log_count; /* 0 unless a window was tuned for this variant */
 };
 
-/* One set of bases on one lane. */
-struct placement {
-    struct gpu_bases *resident; /* NULL if they must be streamed */
-    wmsm_field field;
-    uint32_t copies;
-    bool streamed;     /* they did not fit when last tried */
-    bool crowded_out;  /* the device itself ran out of memory, so they are not tried again */
-    struct lane *lane; /* while resident, it is in this lane's list */
-    struct placement *next;
-};
-
 struct lane {
     wmsm_context *context;
     uint32_t index;
@@ -51,6 +40,7 @@ struct lane {
     wmsm_error bad_scalar; /* held back until the lanes before this one have finished */
     struct selection selection;
     struct selftest *selftest;
+    uint32_t copies_placed; /* by the placement that is under way; 0 if there is none */
     struct gpu_task *task;
     struct gpu_load load; /* what the task borrows */
     struct gpu_msm msm;
@@ -70,11 +60,9 @@ bool lane_is_lost(struct lane *lane);
 wmsm_status lane_sum(struct lane *lane, const struct gpu_msm *msm, group_point *sums,
                      wmsm_error *error);
 
-/* Makes the bases resident in the variant's field layout, with one copy of each point if more do
- * not fit. If that does not fit either, it gives WMSM_OK and leaves them to be streamed. */
-wmsm_status lane_place(struct lane *lane, const struct gpu_load *load, struct placement *placement,
-                       wmsm_error *error);
-void placement_release(struct placement *placement);
+/* Decodes and checks points on the GPU, and leaves them there. */
+wmsm_status lane_load(struct lane *lane, const struct gpu_load *load, struct gpu_bases **resident,
+                      wmsm_error *error);
 
 /* lanes.c: all the lanes of a context together. */
 

@@ -6,6 +6,7 @@
 
 #include "api/context.h"
 #include "api/job.h"
+#include "api/selftest.h"
 #include "base/integer.h"
 
 /* One device's `wait` would leave the others idle, so several are polled, this often. */
@@ -48,7 +49,14 @@ static wmsm_status advance(wmsm_job *job, struct lane *lane, lane_work work, wms
         return WMSM_ERROR_SCALAR;
     }
     TRY(lane_open(lane, error));
-    const wmsm_status status = work(job, lane, error);
+    wmsm_status status = work(job, lane, error);
+    /* The kernels of a load are tested only when it begins, and may send us back to choose again.
+     */
+    while (status == WMSM_ERROR_DEVICE && lane->stage == LANE_PLACING &&
+           selftest_refusal(lane, &lane->selection.variant)) {
+        lane->stage = LANE_SELECTING;
+        status = work(job, lane, error);
+    }
     if (status == WMSM_OK) lane->stage = LANE_DONE;
     if (status == WMSM_ERROR_SCALAR) lane->bad_scalar = *error;
     return status;
@@ -67,7 +75,8 @@ wmsm_status lanes_run(wmsm_job *job, lane_work work, enum lane_stage counted, wm
         if (status > WMSM_PENDING) return status;
         if (status == WMSM_PENDING) overall = status;
         if (lane->stage > counted) progress += 1;
-        if (lane->stage == counted && lane->task) progress += lane->task->progress;
+        if (lane->stage == counted && lane->task && !lane->selftest)
+            progress += lane->task->progress;
     }
     job_set_progress(job, progress / context->lane_count);
     return overall;

@@ -28,7 +28,7 @@ static wmsm_status load_lane(wmsm_job *job, struct lane *lane, wmsm_error *error
                                      .check = load->check,
                                      .in_subgroup = bases->in_subgroup,
                                      .copies = bases->copies};
-    return lane_place(lane, &request, bases_placement(bases, lane), error);
+    return placement_fill(bases_placement(bases, lane), lane, &request, error);
 }
 
 static wmsm_status load_host(struct load *load, wmsm_check check, wmsm_error *error) {

@@ -33,7 +33,7 @@ static wmsm_status test_lane(wmsm_job *job, struct lane *lane, wmsm_error *error
                              &lane->selection, error));
         selftest_forget(lane, &lane->selection.variant);
     }
-    return selftest_require(lane, &lane->selection.variant, error);
+    return selftest_require(lane, &lane->selection.variant, 0, error);
 }
 
 static wmsm_status test(wmsm_job *job, wmsm_error *error) {

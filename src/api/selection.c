@@ -80,10 +80,10 @@ wmsm_status selection_settle(struct lane *lane, const struct group *group, const
     TRY(selection_prefer(lane->context, lane->index, group, asked, &lane->selection, error));
     if (field_is_open && loaded && loaded != variant->field)
         TRY(prefer_in_field(lane, group, *asked, loaded, error));
-    wmsm_status status = selftest_require(lane, variant, error);
+    wmsm_status status = selftest_require(lane, variant, 0, error);
     if (status == WMSM_ERROR_DEVICE && field_is_open && selftest_refusal(lane, variant)) {
         TRY(prefer_in_field(lane, group, *asked, WMSM_FIELD_NARROW, error));
-        status = selftest_require(lane, variant, error);
+        status = selftest_require(lane, variant, 0, error);
     }
     if (status == WMSM_OK) lane->stage = LANE_PLACING;
     return status;

@@ -2,14 +2,17 @@
 #ifndef WMSM_API_SELFTEST_H
 #define WMSM_API_SELFTEST_H
 
+#include "api/known_answer.h"
 #include "api/lane.h"
 
 /* Whether two variants differ only in sizes, and so share one verdict. */
 bool same_kernels(const struct variant *a, const struct variant *b);
 
-/* WMSM_OK if the variant's kernels have passed on this lane's device; they are tested if they have
- * not been. WMSM_ERROR_DEVICE if they failed or did not compile, and if the device is lost. */
-wmsm_status selftest_require(struct lane *lane, const struct variant *variant, wmsm_error *error);
+/* WMSM_OK if the variant's kernels, and those of `loaders`, have passed on this lane's device; they
+ * are tested if they have not been. WMSM_ERROR_DEVICE if the device is lost, or if any kernel of
+ * the variant has ever failed or not compiled. */
+wmsm_status selftest_require(struct lane *lane, const struct variant *variant, loader_set loaders,
+                             wmsm_error *error);
 
 /* Why the variant failed, or NULL if it has not. It lasts until the verdict is forgotten. */
 const char *selftest_refusal(const struct lane *lane, const struct variant *variant);

@@ -6,6 +6,7 @@
 #include "api/arguments.h"
 #include "api/context.h"
 #include "api/job.h"
+#include "api/placement.h"
 #include "api/selection.h"
 #include "api/selftest.h"
 #include "api/workload.h"
@@ -157,7 +158,7 @@ static wmsm_status time_runs(struct tuning_job *tuning, struct lane *lane, struc
 static wmsm_status run_trial(struct tuning_job *tuning, struct lane *lane, struct trial *trial,
                              wmsm_error *error) {
     if (lane->stage == LANE_SELECTING) {
-        TRY(selftest_require(lane, &trial->variant, error));
+        TRY(selftest_require(lane, &trial->variant, 0, error));
         lane->stage = LANE_PLACING;
     }
     if (lane->stage == LANE_PLACING) {
@@ -166,7 +167,7 @@ static wmsm_status run_trial(struct tuning_job *tuning, struct lane *lane, struc
                                       .check = WMSM_CHECK_NONE,
                                       .in_subgroup = tuning->workload.batch.in_subgroup,
                                       .copies = 1};
-        TRY(lane_place(lane, &load, &tuning->placement, error));
+        TRY(placement_fill(&tuning->placement, lane, &load, error));
         lane->stage = LANE_SUMMING;
     }
     return time_runs(tuning, lane, trial, error);

@@ -2,6 +2,7 @@ add_library(wmsm_test_problem OBJECT problem.c)
 target_link_libraries(wmsm_test_problem PUBLIC wmsm_test_support Threads::Threads)
 
 wmsm_add_test(api_arguments PUBLIC SOURCES arguments.c LIBRARIES wmsm_test_problem)
+wmsm_add_test(api_known_answer SOURCES known_answer.c)
 wmsm_add_test(api_profiles SOURCES profiles.c LIBRARIES wmsm_test_problem)
 wmsm_add_test(api_adapters PUBLIC GPU SOURCES adapters.c LIBRARIES wmsm_test_problem)
 

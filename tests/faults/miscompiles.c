@@ -4,6 +4,8 @@
 
 #include <limits.h>
 
+enum { TERMS = 40 };
+
 static struct problem problem;
 static wmsm_error error;
 
@@ -108,6 +110,63 @@ static void tuning_checks_what_it_times(void **state) {
     end(context, NULL);
 }
 
+static wmsm_status load_with(wmsm_context *context, wmsm_points points, wmsm_report *report) {
+    wmsm_bases *bases;
+    const wmsm_status status = wmsm_bases_load(context, &points, &bases, &error);
+    if (status == WMSM_OK) *report = solve(&problem, context, bases, NULL);
+    wmsm_bases_destroy(bases);
+    return status;
+}
+
+static void decompression_is_tested_at_its_first_use(void **state) {
+    (void)state;
+    wmsm_encoding encoding = WMSM_INIT(wmsm_encoding);
+    uint8_t compressed[TERMS * 32];
+    assert_ok(wmsm_encoding_preset("gnark-compressed", WMSM_BN254, &encoding, &error), &error);
+    assert_ok(wmsm_points_convert(WMSM_BN254, NULL, problem.points, TERMS, WMSM_CHECK_CURVE,
+                                  &encoding, compressed, &error),
+              &error);
+    wmsm_points points = problem_points(&problem);
+    points.bytes = compressed;
+    points.encoding = &encoding;
+
+    const struct double_plan wrong_root = {
+        .marker = "u64", .right = "!= wants_sign", .wrong = "== wants_sign"};
+    wmsm_context *context = context_under(wrong_root, WMSM_DEVICE_GPU, WMSM_FIELD_AUTO);
+    assert_ok(self_test(context), &error);
+    wmsm_report report;
+    assert_ok(load_with(context, points, &report), &error);
+    assert_true(report.field == WMSM_FIELD_NARROW && report.fell_back);
+    end(context, NULL);
+}
+
+static void precomputation_is_tested_at_its_first_use(void **state) {
+    (void)state;
+    const struct double_plan one_doubling_short = {.right = "var i = 0u; i < params.bits",
+                                                   .wrong = "var i = 1u; i < params.bits"};
+    wmsm_context *context = context_under(one_doubling_short, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
+    wmsm_points points = problem_points(&problem);
+    points.precompute = 2;
+    wmsm_report report;
+    assert_int_equal(load_with(context, points, &report), WMSM_ERROR_DEVICE);
+    assert_mentions(error.message, "the sum of run 1 was wrong");
+    end(context, NULL);
+}
+
+static void the_subgroup_check_must_refuse_an_outsider(void **state) {
+    (void)state;
+    double_reset((struct double_plan){.right = "if !point_is_identity(multiple) { atomicMin",
+                                      .wrong = "if false { atomicMin"});
+    const wmsm_tuning wide = {.size = sizeof wide, .field = WMSM_FIELD_WIDE};
+    wmsm_context *context =
+        context_with((wmsm_options){.device = WMSM_DEVICE_GPU, .tuning = &wide});
+    const wmsm_points points = {sizeof points, WMSM_ED_BLS12_377, .check = WMSM_CHECK_SUBGROUP};
+    wmsm_bases *bases;
+    assert_int_equal(wmsm_bases_load(context, &points, &bases, &error), WMSM_ERROR_DEVICE);
+    assert_mentions(error.message, "outside the subgroup was let in");
+    end(context, NULL);
+}
+
 static void the_self_test_reaches(void **state) {
     wmsm_context *context =
         context_under(*(struct double_plan *)*state, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
@@ -124,13 +183,16 @@ static void the_self_test_reaches(void **state) {
     }
 
 int main(void) {
-    problem = problem_create(WMSM_BN254, 40);
+    problem = problem_create(WMSM_BN254, TERMS);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_takes_over_from_a_layout_that_fails),
         cmocka_unit_test(a_layout_that_was_named_is_refused_and_not_replaced),
         cmocka_unit_test(the_cpu_takes_over_from_narrow_under_auto_only),
         cmocka_unit_test(a_driver_that_is_right_only_the_first_time_is_caught),
         cmocka_unit_test(tuning_checks_what_it_times),
+        cmocka_unit_test(decompression_is_tested_at_its_first_use),
+        cmocka_unit_test(precomputation_is_tested_at_its_first_use),
+        cmocka_unit_test(the_subgroup_check_must_refuse_an_outsider),
         REACHES("equal_points", "Step(STEP_TANGENT,", "Step(STEP_CANCEL,"),
         REACHES("opposite_points", "Step(STEP_CANCEL,", "Step(STEP_START,"),
         REACHES("infinity", "bases[marker].w != 0xffffffffu", "true"),
