@@ -10,9 +10,13 @@ struct variant {
     struct engine engine;
 };
 
+/* As `warm_up_ms`: a second on a real GPU, and none elsewhere. */
+#define WARM_UP_AUTO UINT32_MAX
+
 struct bench {
     struct list curves, log_sizes, shapes;
     uint32_t runs; /* after the first */
+    uint32_t warm_up_ms;
     uint32_t batch;
     uint64_t seed;
     wmsm_check check;

@@ -10,6 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A GPU drops its clock after about this much idleness, and needs about this much work to recover.
+ */
+#define IDLE_MS 500
+#define WARM_UP_MS 1000
+#define LEAST_WARM_UP_ROUNDS 2
+
 /* A variant at work. Those that can share a context or bases use their owner's. */
 struct runner {
     const struct variant *variant;
@@ -41,6 +47,7 @@ struct session {
     uint32_t log_size;
     enum shape shape;
     uint32_t cases_done;
+    double last_case_end_ms;
     json_t *rows;
 };
 
@@ -130,13 +137,44 @@ static void call(struct session *session, struct runner *runner, uint32_t run) {
         runner->verified = false;
 }
 
+/* One call of each variant that is still in the race. */
+static void call_each(struct session *session, uint32_t run) {
+    for (uint32_t i = 0; i < session->bench->variant_count; i++)
+        if (!failed(&session->runners[i].failure)) call(session, &session->runners[i], run);
+}
+
 /* `auto` spares a lone call the GPU's start-up. Warm runs should show what a busy prover gets, so
- * start the GPU, if there is one, and let the bases move there; run 1 is then made again. */
-static void warm_up(struct session *session, struct runner *runner) {
-    if (runner->variant->engine.device != WMSM_DEVICE_AUTO || failed(&runner->failure)) return;
-    if (runner->reports[0].device == WMSM_DEVICE_CPU &&
+ * start the GPU, if there is one, and let the bases move there. */
+static void start_gpu(struct session *session, struct runner *runner) {
+    if (runner->variant->engine.device == WMSM_DEVICE_AUTO && !failed(&runner->failure) &&
+        runner->reports[0].device == WMSM_DEVICE_CPU &&
         wmsm_prepare(runner->context_owner->context, session->span.curve, NULL) == WMSM_OK)
         call(session, runner, 1);
+}
+
+static bool uses_real_gpu(const struct session *session) {
+    for (uint32_t i = 0; i < session->bench->variant_count; i++) {
+        const struct runner *runner = &session->runners[i];
+        const struct engine *engine = &runner->variant->engine;
+        struct failure ignored = {0};
+        wmsm_adapter adapter;
+        if (!failed(&runner->failure) && engine->device != WMSM_DEVICE_CPU &&
+            engine_adapter(engine, runner->context_owner->context, &adapter, &ignored) &&
+            !adapter.software)
+            return true;
+    }
+    return false;
+}
+
+/* These calls are checked, and recorded as run 1 until the real run 1 replaces them. */
+static void warm_up(struct session *session) {
+    uint32_t ms = session->bench->warm_up_ms;
+    if (ms == WARM_UP_AUTO) ms = uses_real_gpu(session) ? WARM_UP_MS : 0;
+    if (ms == 0) return;
+    double start = now_ms();
+    if (session->cases_done > 0 && start - session->last_case_end_ms < IDLE_MS) ms = 0;
+    for (uint64_t round = 0; round < LEAST_WARM_UP_ROUNDS || now_ms() - start < ms; round++)
+        call_each(session, 1);
 }
 
 static int compare_doubles(const void *a, const void *b) {
@@ -229,19 +267,20 @@ static void measure_case(struct session *session, const uint8_t *points, struct 
     (void)snprintf(label, sizeof label, "%s 2^%u %s", curve_name(session->span.curve),
                    session->log_size, shape_name(session->shape));
 
-    for (uint32_t run = 0; run <= bench->runs; run++) {
-        for (uint32_t i = 0; i < bench->variant_count; i++) {
-            struct runner *runner = &session->runners[i];
-            progress_show(label, (session->cases_done + run / (bench->runs + 1.0)) / cases);
-            if (run == 0) {
-                runner->failure.status = STATUS_DONE;
-                runner->verified = true;
-            }
-            if (failed(&runner->failure) || !load_bases(session, runner, points)) continue;
-            call(session, runner, run);
-            if (run == 0) warm_up(session, runner);
-        }
+    for (uint32_t i = 0; i < bench->variant_count; i++) {
+        struct runner *runner = &session->runners[i];
+        progress_show(label, session->cases_done / cases);
+        runner->failure.status = STATUS_DONE;
+        runner->verified = true;
+        if (load_bases(session, runner, points)) call(session, runner, 0);
+        start_gpu(session, runner);
     }
+    warm_up(session);
+    for (uint32_t run = 1; run <= bench->runs; run++) {
+        progress_show(label, (session->cases_done + run / (bench->runs + 1.0)) / cases);
+        call_each(session, run);
+    }
+    session->last_case_end_ms = now_ms();
     session->cases_done++;
     record_case(session, label, failure);
 }

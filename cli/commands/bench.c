@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MAX_RUNS 100000
+#define MAX_WARM_UP_MS 3600000
 
 static const struct option_group options = {
     "Benchmark:",
@@ -17,7 +18,8 @@ static const struct option_group options = {
         {"log-n", "LIST", "sizes as powers of two, such as 12,16-20"},
         {"scalars", "SHAPES", "a list of uniform, bits, small, equal, witness; or all"},
         {"batch", "K", "MSMs of that size in each call"},
-        {"runs", "N", "warm runs after the first (default: 7)"},
+        {"runs", "N", "warm runs after the first (default: 15)"},
+        {"warm-up", "MS", "untimed runs that raise the clock (default: 1000 on a GPU)"},
         {"stages", NULL, "break the time down by stage"},
         {"check", "LEVEL", "what loading checks: curve, subgroup or none"},
         {"in-subgroup", NULL, "declare that the bases lie in the subgroup (the default)"},
@@ -56,7 +58,7 @@ static const struct {
     uint32_t runs;
     wmsm_device device;
 } defaults[] = {
-    [MODE_PLAIN] = {"bn254", "12,16,20", "uniform", 7, WMSM_DEVICE_AUTO},
+    [MODE_PLAIN] = {"bn254", "12,16,20", "uniform", 15, WMSM_DEVICE_AUTO},
     [MODE_COMPARE] = {"bn254", "12,14,16", "uniform", 8, WMSM_DEVICE_GPU},
     [MODE_FIRST_RUN] = {"bn254", "16-20", "uniform", 5, WMSM_DEVICE_GPU},
     [MODE_SOAK] = {"all", "16", "all", 1, WMSM_DEVICE_GPU},
@@ -106,6 +108,8 @@ static struct bench parse_bench(const struct arguments *arguments, enum mode mod
     bench.shapes = parse_choices(
         "scalars", option_text(arguments, "scalars", defaults[mode].shapes), shape_name, failure);
     bench.runs = option_u32(arguments, "runs", 1, MAX_RUNS, defaults[mode].runs);
+    bench.warm_up_ms = option_u32(arguments, "warm-up", 0, MAX_WARM_UP_MS,
+                                  mode == MODE_FIRST_RUN ? 0 : WARM_UP_AUTO);
     bench.batch = option_u32(arguments, "batch", 1, WMSM_MAX_BATCH, 1);
     bench.seed = option_u64(arguments, "seed", 0, UINT64_MAX, 1);
     bench.check = option_check(arguments, WMSM_CHECK_CURVE);
@@ -116,24 +120,29 @@ static struct bench parse_bench(const struct arguments *arguments, enum mode mod
     return bench;
 }
 
-/* The adapter that the rows ran on, with its driver; null if they all ran on the CPU. */
-static json_t *find_adapter(const struct bench *bench, const json_t *rows) {
+/* The engine's adapter, which a report called `name`, with its driver. All null if `name` is "". */
+static json_t *describe_adapter(const struct bench *bench, const char *name) {
+    wmsm_context *context = NULL;
+    wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
+    if (*name && wmsm_context_create(NULL, &context, NULL) == WMSM_OK)
+        wmsm_adapter_describe(context, bench->variants[0].engine.adapters.items[0], &adapter, NULL);
+    wmsm_context_destroy(context);
+    return json_pack("{so so so so ss}",                                               //
+                     "adapter", text_or_null(name),                                    //
+                     "driver", text_or_null(adapter.driver),                           //
+                     "backend", text_or_null(adapter.backend),                         //
+                     "software", *name ? json_boolean(adapter.software) : json_null(), //
+                     "version", wmsm_version());
+}
+
+/* "" if every row ran on the CPU. */
+static const char *adapter_of(const json_t *rows) {
     size_t index;
     const json_t *row;
     json_array_foreach(rows, index, row) {
-        if (strcmp(text_at(row, "device"), "gpu") != 0) continue;
-        wmsm_context *context = NULL;
-        wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
-        if (wmsm_context_create(NULL, &context, NULL) == WMSM_OK)
-            wmsm_adapter_describe(context, bench->variants[0].engine.adapters.items[0], &adapter,
-                                  NULL);
-        wmsm_context_destroy(context);
-        return json_pack("{ss so so sb}", "adapter", text_at(row, "adapter"), //
-                         "driver", text_or_null(adapter.driver),              //
-                         "backend", text_or_null(adapter.backend),            //
-                         "software", (int)adapter.software);
+        if (strcmp(text_at(row, "device"), "gpu") == 0) return text_at(row, "adapter");
     }
-    return json_pack("{sn}", "adapter");
+    return "";
 }
 
 static void print_heading(const struct bench *bench, const json_t *result) {
@@ -155,9 +164,8 @@ static void measure(const struct bench *bench, enum mode mode, bool json, struct
     json_t *rows = json_array();
     bench_measure(bench, rows, failure);
     if (json_array_size(rows) > 0) {
-        json_t *result = find_adapter(bench, rows);
-        json_object_update_new(result,
-                               json_pack("{ss sO}", "version", wmsm_version(), "rows", rows));
+        json_t *result = describe_adapter(bench, adapter_of(rows));
+        json_object_set(result, "rows", rows);
         if (json) {
             print_json(result);
         } else {
@@ -171,10 +179,15 @@ static void measure(const struct bench *bench, enum mode mode, bool json, struct
 }
 
 static void soak(const struct bench *bench, uint64_t jobs, bool json, struct failure *failure) {
-    json_t *result = json_object();
-    bench_soak(bench, jobs, result, failure);
-    if (json_object_size(result) > 0) (json ? print_json : print_soak)(result);
-    json_decref(result);
+    json_t *findings = json_object();
+    bench_soak(bench, jobs, findings, failure);
+    if (json_object_size(findings) > 0) {
+        json_t *result = describe_adapter(bench, text_at(findings, "adapter"));
+        json_object_update(result, findings);
+        (json ? print_json : print_soak)(result);
+        json_decref(result);
+    }
+    json_decref(findings);
 }
 
 static void run(const struct arguments *arguments, struct failure *failure) {
