@@ -79,6 +79,10 @@ static wmsm_status check_values(const struct group *group, const wmsm_encoding *
         return refuse(error, "padded elements do not go with flag bits");
     if (encoding->flags == WMSM_FLAGS_ZCASH && group->shape == SHAPE_EDWARDS)
         return refuse(error, "ZCash's flag bits are not defined on %s", group->name);
+    if (encoding->flags == WMSM_FLAGS_SNARKVM && encoding->compressed &&
+        group->shape == SHAPE_EDWARDS)
+        return refuse(error,
+                      "snarkVM's compressed Edwards points, which keep x, are not supported");
     return WMSM_OK;
 }
 
