@@ -8,7 +8,7 @@
 #include "cpu/slice.h"
 
 enum {
-    PASS_TERMS = sizeof(size_t) < 8 ? 1 << 20 : 1 << 22,
+    PASS_TERMS = sizeof(size_t) < 8 ? 1 << 20 : 1 << 21,
     BLOCKS_A_TASK = 2,
 };
 

@@ -1,9 +1,9 @@
 #include "cpu/windows.h"
 
 enum {
-    WIDEST_CHOSEN = 19,
-    CACHED_BUCKETS = 1 << 14, /* beyond this many, a thread's buckets outgrow its share of cache */
-    LEAST_SLICE = 400,        /* additions that repay a task's doublings and inversions */
+    WIDEST_CHOSEN = 17, /* wider windows lose more to cache misses than they save */
+    CACHED_WIDTH = 13,  /* past this, each bit makes an addition a few hundredths slower */
+    LEAST_SLICE = 400,  /* additions that repay a task's doublings and inversions */
     MOST_SLICES_A_THREAD = 8,
 };
 
@@ -19,7 +19,7 @@ static uint64_t bucket_cost(unsigned width) {
 }
 
 static uint64_t window_cost(uint64_t entries, unsigned width) {
-    const uint64_t misses = (1U << (width - 1)) > CACHED_BUCKETS ? entries / 32 : 0;
+    const uint64_t misses = width > CACHED_WIDTH ? entries * (width - CACHED_WIDTH) / 40 : 0;
     return entries - (entries >> width) + misses + bucket_cost(width);
 }
 

@@ -32,7 +32,7 @@ static inline void prefetch_affine(const void *a) {
 }
 
 static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
-    enum { LOOK_AHEAD = 4 };
+    enum { LOOK_AHEAD = 6 };
     struct slope *slopes = scratch;
     fe runs = fe_one;
     for (size_t i = 0; i < count; i++) {
@@ -49,6 +49,11 @@ static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
     }
     fe_invert(&runs, &runs);
     for (size_t i = count; i-- > 0;) {
+        if (i >= LOOK_AHEAD && pairs[i - LOOK_AHEAD].sum) {
+            prefetch_affine(pairs[i - LOOK_AHEAD].a.point);
+            prefetch_affine(pairs[i - LOOK_AHEAD].sum);
+            __builtin_prefetch(pairs[i - LOOK_AHEAD].b.point);
+        }
         const affine *a = pairs[i].a.point, *b = pairs[i].b.point;
         affine *sum = pairs[i].sum;
         if (!sum) continue;
@@ -57,8 +62,8 @@ static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
         fe_add(&t, &a->x, &b->x);
         fe_sqr(&sum->x, &slope);
         fe_sub(&sum->x, &sum->x, &t);
-        fe_mul(&runs, &runs, &slopes[i].run);
         fe_sub(&t, &a->x, &sum->x);
+        fe_mul(&runs, &runs, &slopes[i].run);
         fe_mul(&t, &t, &slope);
         fe_sub(&sum->y, &t, &a->y);
     }
