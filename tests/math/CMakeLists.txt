@@ -1,2 +1,20 @@
-add_library(wmsm_toy_groups STATIC toy.c toy_edwards.c toy_g2.c toy_groups.c)
+add_library(wmsm_toy_groups STATIC host_points.c toy.c toy_edwards.c toy_g2.c toy_groups.c)
 target_link_libraries(wmsm_toy_groups PUBLIC wmsm_test_support wmsm_internal)
+
+wmsm_add_test(groups SOURCES test_groups.c LIBRARIES wmsm_toy_groups)
+wmsm_add_test(point_codec SOURCES test_point_codec.c)
+wmsm_add_test(scalars SOURCES test_scalars.c)
+wmsm_add_test(known SOURCES test_known.c)
+
+# Each target's arithmetic on each kind of modulus: both widths, both nonresidues, and Pallas, which
+# has one spare bit. The test includes the group's file, to reach its static functions.
+set(native_macro)
+set(portable_macro WMSM_PORTABLE)
+set(narrow_macro WMSM_NARROW_MULTIPLY)
+foreach(target native portable narrow)
+  foreach(group bn254_g2 bls12_381_g2 bls12_377_g2 pallas)
+    set(name field_${target}_${group})
+    wmsm_add_test(${name} SOURCES test_field.c ${PROJECT_SOURCE_DIR}/src/math/inverse.c)
+    target_compile_definitions(test_${name} PRIVATE ${${target}_macro} GROUP_FILE="groups/${group}.c")
+  endforeach()
+endforeach()
