@@ -56,7 +56,7 @@ static wmsm_status record_steps(wmsm_plan *out, const struct plan *plan, struct 
                 loaded = chunk.segment;
             }
             steps_begin(&steps, &input->limits, error);
-            plan_chunk_steps(plan, &pass, &chunk, &steps);
+            plan_chunk_steps(plan, &pass, &chunk, BUFFER_UPLOAD_0, &steps);
             TRY(record_submission(out, &steps, error));
         }
         steps_begin(&steps, &input->limits, error);
@@ -79,8 +79,8 @@ static void record_shape(wmsm_plan *out, const struct plan *plan) {
     summary->total_bytes = out->resident_bytes;
     for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) {
         const uint64_t bytes = plan->bytes[buffer];
-        const bool mapped =
-            buffer == BUFFER_RESULTS || (buffer >= BUFFER_UPLOAD_0 && buffer <= BUFFER_UPLOAD_2);
+        const bool upload = buffer >= BUFFER_UPLOAD_0 && buffer <= BUFFER_UPLOAD_2;
+        const bool mapped = buffer == BUFFER_RESULTS || (upload && !plan->fetches);
         const uint64_t bound =
             buffer == BUFFER_PARAMS ? sizeof(uint32_t) * STEP_PARAMS_WORDS : bytes;
         if (bytes)
@@ -117,6 +117,8 @@ static wmsm_status describe_input(wmsm_plan *out, const wmsm_plan_query *query, 
     input->additions =
         SUBMISSION_MS * profile->additions_per_ms / variant_addition_cost(&input->variant);
     input->in_subgroup = group->prime_order || query->in_subgroup;
+    input->kernels_read_uploads =
+        profile->kernels_read_uploads && query->limits == WMSM_LIMITS_ADAPTER;
     input->copies = MAX(query->precompute, 1);
     input->budget = query->max_memory ? query->max_memory : UINT64_MAX;
     out->summary.reason = variant_reason(&input->variant, &adapter, &tuning);

@@ -12,6 +12,8 @@ static wmsm_status open_device(struct lane *lane, wmsm_error *error) {
         .limits = lane->adapter.limits,
         .int64 = lane->adapter.int64,
         .time_stages = lane->context->options.time_stages,
+        .kernels_read_uploads = profile_find(&lane->adapter)->kernels_read_uploads &&
+                                lane->context->options.limits == WMSM_LIMITS_ADAPTER,
         .serial_compiles = profile_find(&lane->adapter)->serial_compiles,
     };
     return platform->open(platform, &request, &lane->device, error);

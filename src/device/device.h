@@ -96,13 +96,15 @@ struct device_ops {
 struct device {
     const struct device_ops *ops;
     wmsm_adapter adapter; /* with the limits and the features that the device was opened with */
+    bool kernels_read_uploads; /* an unmapped upload buffer can be bound for reading */
 };
 
 struct device_request {
     uint32_t adapter;
     wmsm_limits limits; /* at most the adapter's */
     bool int64, time_stages;
-    bool serial_compiles; /* some drivers fail when two compiles overlap */
+    bool kernels_read_uploads; /* a wish: it is beyond standard WebGPU */
+    bool serial_compiles;      /* some drivers fail when two compiles overlap */
 };
 
 /* A WebGPU implementation and its adapters, best first. */

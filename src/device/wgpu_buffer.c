@@ -6,10 +6,12 @@
 
 #include "base/integer.h"
 
-static WGPUBufferUsage usage_of(enum buffer_use use) {
+static WGPUBufferUsage usage_of(const struct device *device, enum buffer_use use) {
     switch (use) {
     case BUFFER_UNIFORM: return WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst;
-    case BUFFER_UPLOAD: return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc;
+    case BUFFER_UPLOAD:
+        return WGPUBufferUsage_MapWrite | WGPUBufferUsage_CopySrc |
+               (device->kernels_read_uploads ? WGPUBufferUsage_Storage : 0);
     case BUFFER_READBACK: return WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
     default: return WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst;
     }
@@ -30,7 +32,7 @@ wmsm_status wgpu_buffer_create(struct device *base, const char *label, enum buff
     wgpu_poll(device);
     const WGPUBufferDescriptor descriptor = {
         .label = wgpu_string(label),
-        .usage = usage_of(use),
+        .usage = usage_of(base, use),
         .size = round_up(MAX(bytes, 1), 4), /* an empty binding aborts */
     };
     buffer->handle = wgpuDeviceCreateBuffer(device->handle, &descriptor);

@@ -153,11 +153,14 @@ static WGPULimits required_limits(WGPUAdapter adapter, const wmsm_limits *wanted
 
 /* wgpu-native answers before it returns. */
 static void request_device(struct wgpu_device *device, WGPUAdapter adapter) {
-    WGPUFeatureName features[2];
+    const WGPUFeatureName mappable = (WGPUFeatureName)WGPUNativeFeature_MappablePrimaryBuffers;
+    WGPUFeatureName features[3];
     size_t feature_count = 0;
     if (device->base.adapter.int64)
         features[feature_count++] = (WGPUFeatureName)WGPUNativeFeature_ShaderInt64;
     if (device->time_stages) features[feature_count++] = WGPUFeatureName_TimestampQuery;
+    if (!wgpuAdapterHasFeature(adapter, mappable)) device->base.kernels_read_uploads = false;
+    if (device->base.kernels_read_uploads) features[feature_count++] = mappable;
 
     const WGPULimits limits = required_limits(adapter, &device->base.adapter.limits);
     const WGPUCallbackMode mode = WGPUCallbackMode_AllowSpontaneous;
@@ -192,6 +195,7 @@ wmsm_status wgpu_open(WGPUAdapter adapter, const wmsm_adapter *description,
     device->time_stages = request->time_stages && description->timestamps;
     device->base = (struct device){.ops = &wgpu_ops, .adapter = *description};
     device->base.adapter.limits = request->limits;
+    device->base.kernels_read_uploads = request->kernels_read_uploads;
     device->base.adapter.int64 = request->int64 && description->int64;
     device->base.adapter.timestamps = device->time_stages;
 

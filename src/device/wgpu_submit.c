@@ -23,6 +23,10 @@ static wmsm_status record_dispatch(struct recording *recording, const struct com
     if (!atomic_load(&kernel->done) || kernel->fault.status != WMSM_OK)
         return wgpu_give_up(recording->device, "it was given a kernel that is not ready", error);
 
+    for (size_t i = 0; i < DEVICE_MAX_BINDINGS && command->buffers[i]; i++)
+        if (command->buffers[i]->map_state != UNMAPPED)
+            return wgpu_give_up(recording->device, "it was given a mapped buffer to bind", error);
+
     WGPUBindGroup group;
     TRY(wgpu_bind_group(command, &group, error));
     if (!recording->pass)
@@ -82,10 +86,9 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
 
     if (status == WMSM_OK) {
         const WGPUSubmissionIndex index = wgpuQueueSubmitForIndex(device->queue, 1, &work);
-        /* Only copies touch the buffers that can be mapped. */
         for (size_t i = 0; i < count; i++)
-            if (commands[i].kind == COMMAND_COPY && commands[i].bytes)
-                commands[i].buffers[0]->last_use = commands[i].buffers[1]->last_use = index;
+            for (size_t b = 0; b < DEVICE_MAX_BINDINGS && commands[i].buffers[b]; b++)
+                commands[i].buffers[b]->last_use = index;
         if (recording.lap) wgpu_lap_submitted(device, recording.lap);
     }
     wgpuCommandBufferRelease(work);

@@ -44,9 +44,10 @@ wmsm_status load_range(struct gpu *gpu, const struct load_plan *plan,
     stage_points(gpu->pool, source, range->first_point, range->count, memory);
     struct steps steps;
     steps_begin(&steps, &gpu->device->adapter.limits, error);
+    steps.segment = range->segment;
     load_steps(plan, range->count, (uint32_t)range->first_point, range->first_base, &steps);
-    return submit_upload(gpu, (size_t)range->count * source->layout.bytes,
-                         &(struct submission){&steps, kernels, range->segment}, error);
+    return submit_upload(gpu, (size_t)range->count * source->layout.bytes, false,
+                         &(struct submission){&steps, kernels, range->bases}, error);
 }
 
 bool gpu_can_hold(const struct gpu *gpu, const struct gpu_load *load) {
@@ -87,7 +88,7 @@ static wmsm_status upload(struct load_task *load, wmsm_error *error) {
             MIN(load->source.count - load->points_done, load->segment_points - first_base);
         const struct point_range range = {
             load->points_done, (uint32_t)MIN(left, load->chunk_points), (uint32_t)first_base,
-            load->bases->segments[load->points_done / load->segment_points]};
+            (uint32_t)(load->points_done / load->segment_points), load->bases};
         TRY(load_range(load->gpu, &load->plan, &load->source, &range, load->kernels, error));
         load->points_done += range.count;
         load->task.progress = (double)load->points_done / (double)load->source.count;

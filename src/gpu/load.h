@@ -10,7 +10,8 @@ kernel_set kernels_for_load(const struct load_plan *plan);
 struct point_range {
     uint64_t first_point;
     uint32_t count, first_base;
-    struct device_buffer *segment; /* NULL for the workspace's own */
+    uint32_t segment;
+    const struct gpu_bases *bases; /* NULL for the workspace's own */
 };
 
 /* One submission, within an open tally. After WMSM_PENDING, ask again. */

@@ -59,6 +59,7 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         .in_subgroup = precomputed ? msm->resident->in_subgroup : msm->batch.in_subgroup,
         .copies = precomputed ? msm->resident->copies : 1,
         .streamed_point_bytes = msm->resident ? 0 : msm->streamed.layout.bytes,
+        .kernels_read_uploads = gpu->device->kernels_read_uploads,
     };
     TRY(plan_make(&input, &t->plan, error));
     t->outcome->window = plan_window(&t->plan);
@@ -97,9 +98,8 @@ static size_t exported_bytes(const struct msm_task *t) {
 }
 
 static wmsm_status next_chunk(struct msm_task *t, wmsm_error *error) {
-    const uint64_t last_segment = t->chunk.segment;
     if (plan_next_chunk(&t->plan, &t->pass, &t->chunk, t->pieces)) {
-        const bool new_segment = t->chunk.first || t->chunk.segment != last_segment;
+        const bool new_segment = t->chunk.first || t->chunk.segment != t->chunk.previous_segment;
         t->phase = new_segment && !t->msm.resident ? SENDING_POINTS : SENDING_SCALARS;
         return WMSM_OK;
     }
@@ -116,7 +116,7 @@ static wmsm_status send_points(struct msm_task *t, wmsm_error *error) {
     const uint64_t first = MAX(segment_first, t->pass.first_base);
     const uint64_t end = MIN(segment_first + t->plan.segment_points, t->pass.end_base);
     const struct point_range range = {first, (uint32_t)(end - first),
-                                      (uint32_t)(first - segment_first), NULL};
+                                      (uint32_t)(first - segment_first), 0, NULL};
     TRY(load_range(t->gpu, &t->stream, &t->msm.streamed, &range, t->kernels, error));
     t->phase = SENDING_SCALARS;
     return WMSM_OK;
@@ -139,13 +139,12 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
 
     struct steps steps;
     steps_begin(&steps, &t->plan.input.limits, error);
-    plan_chunk_steps(&t->plan, &t->pass, chunk, &steps);
+    plan_chunk_steps(&t->plan, &t->pass, chunk, BUFFER_UPLOAD_0 + gpu->next_upload, &steps);
     TRY(gpu->device->ops->write(gpu->device, gpu->workspace[BUFFER_PIECES].buffer, 0, t->pieces,
                                 chunk->piece_count * sizeof *t->pieces, error));
-    struct device_buffer *bases =
-        t->msm.resident ? t->msm.resident->segments[chunk->segment] : NULL;
     TRY(submit_upload(gpu, (size_t)chunk->scalar_count * SCALAR_BYTES,
-                      &(struct submission){&steps, t->kernels, bases}, error));
+                      chunk_is_fetched(&t->plan, chunk),
+                      &(struct submission){&steps, t->kernels, t->msm.resident}, error));
     t->digits_done += (double)chunk->scalar_count * t->pass.window_count;
     t->task.progress = t->digits_done / t->digits;
     t->phase = NEXT_CHUNK;

@@ -44,8 +44,8 @@ static wmsm_status add_steps(struct gpu *gpu, struct commands *commands,
                                     .buffers = {buffer_of(gpu, BUFFER_TALLY)}};
         for (size_t b = 0; kernel_infos[step->kernel].access[b]; b++) {
             const bool resident = step->buffers[b] == BUFFER_BASES && submission->bases;
-            command->buffers[b + 1] =
-                resident ? submission->bases : buffer_of(gpu, step->buffers[b]);
+            command->buffers[b + 1] = resident ? submission->bases->segments[step->segment]
+                                               : buffer_of(gpu, step->buffers[b]);
         }
         gpu->workgroups += step->grid.x * step->grid.y * step->grid.z;
     }
@@ -74,8 +74,8 @@ void upload_abandon(struct gpu *gpu) {
     gpu->device->ops->unmap(gpu->device, buffer_of(gpu, BUFFER_UPLOAD_0 + gpu->next_upload), 0);
 }
 
-wmsm_status submit_upload(struct gpu *gpu, size_t bytes, const struct submission *submission,
-                          wmsm_error *error) {
+wmsm_status submit_upload(struct gpu *gpu, size_t bytes, bool fetched,
+                          const struct submission *submission, wmsm_error *error) {
     struct device_buffer *upload = buffer_of(gpu, BUFFER_UPLOAD_0 + gpu->next_upload);
     const size_t whole_words = (size_t)round_up(bytes, 4);
     gpu->device->ops->unmap(gpu->device, upload, whole_words);
@@ -83,7 +83,9 @@ wmsm_status submit_upload(struct gpu *gpu, size_t bytes, const struct submission
 
     struct commands commands;
     commands.count = 0;
-    add_copy(&commands, WMSM_STAGE_UPLOAD, upload, buffer_of(gpu, BUFFER_INPUT), 0, whole_words);
+    if (!fetched)
+        add_copy(&commands, WMSM_STAGE_UPLOAD, upload, buffer_of(gpu, BUFFER_INPUT), 0,
+                 whole_words);
     TRY(add_steps(gpu, &commands, submission, error));
     return gpu->device->ops->submit(gpu->device, commands.list, commands.count, error);
 }

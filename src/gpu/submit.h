@@ -9,7 +9,7 @@
 struct submission {
     const struct steps *steps;
     struct device_kernel *const *kernels;
-    struct device_buffer *bases; /* NULL for the workspace's own */
+    const struct gpu_bases *bases; /* NULL for the workspace's own */
 };
 
 wmsm_status tally_open(struct gpu *gpu, unsigned uploads, wmsm_error *error);
@@ -19,9 +19,10 @@ wmsm_status upload_map(struct gpu *gpu, void **memory, wmsm_error *error);
 /* Gives it back unused. */
 void upload_abandon(struct gpu *gpu);
 
-/* Copies the first `bytes` of that buffer to the input buffer, and runs the steps. */
-wmsm_status submit_upload(struct gpu *gpu, size_t bytes, const struct submission *submission,
-                          wmsm_error *error);
+/* Runs the steps after copying the first `bytes` of that buffer to the input buffer, unless they
+ * fetch those themselves. */
+wmsm_status submit_upload(struct gpu *gpu, size_t bytes, bool fetched,
+                          const struct submission *submission, wmsm_error *error);
 
 /* Runs the steps, and asks for the tally and the first `exported_bytes` of the export. */
 wmsm_status submit_last(struct gpu *gpu, size_t exported_bytes, const struct submission *submission,

@@ -2,6 +2,9 @@
 #include "base/integer.h"
 #include "plan/plan.h"
 
+/* The host stages scalars at least this many times as fast as a GPU adds them. */
+enum { CHUNK_GROWTH = 3 };
+
 bool plan_next_pass(const struct plan *plan, struct pass *pass) {
     const struct windows *windows = &plan->windows;
     do {
@@ -63,6 +66,8 @@ bool plan_next_chunk(const struct plan *plan, const struct pass *pass, struct ch
     const bool last = left <= plan->max_chunk && left <= (uint64_t)2 * chunk->next_size;
     const uint32_t size = last ? (uint32_t)left : chunk->next_size;
 
+    chunk->previous_segment = chunk->segment;
+    chunk->previous_count = chunk->scalar_count;
     chunk->scalar_count = chunk->piece_count = 0;
     for (;;) {
         take_pieces(plan, pass, chunk, size, pieces);
@@ -71,9 +76,13 @@ bool plan_next_chunk(const struct plan *plan, const struct pass *pass, struct ch
         chunk->next_msm = 0;
     }
     chunk->terms_done += chunk->scalar_count;
-    /* The host stages scalars at least three times as fast as a GPU adds them. */
-    chunk->next_size = (uint32_t)MIN((uint64_t)3 * chunk->next_size, plan->max_chunk);
+    chunk->last = chunk->terms_done == pass->terms;
+    chunk->next_size = (uint32_t)MIN((uint64_t)CHUNK_GROWTH * chunk->next_size, plan->max_chunk);
     return true;
+}
+
+bool chunk_is_fetched(const struct plan *plan, const struct chunk *chunk) {
+    return plan->fetches && !chunk->first;
 }
 
 uint32_t piece_msm(const struct plan *plan, const struct pass *pass, const struct piece *piece) {

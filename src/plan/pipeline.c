@@ -6,33 +6,46 @@
 #include "plan/plan.h"
 #include "plan/shapes.h"
 
-enum {
-    LONG_TILE = 4096,
-    SHORT_TILE = 1024,
-    LEVEL_BITS = 10,
-    LONE_LEVEL_BITS = 11,
-};
+enum { LEVEL_BITS = 10 }; /* more bins in a level would make its writes too short */
 
+/* The entries of one chunk. */
 struct stream {
     const struct plan *plan;
     const struct pass *pass;
-    const struct chunk *chunk;
     uint32_t keys, entries;
-    enum buffer buffer; /* where it lies by now */
-    unsigned levels;
+    unsigned bits, levels; /* of the sort: a window's keys differ in so many bits */
 };
 
 static uint32_t keys_of(const struct plan *plan, const struct pass *pass) {
     return pass->msm_count * pass->rows_per_msm << plan->windows.row_bits;
 }
 
-static void clear(enum buffer buffer, uint64_t bytes, wmsm_stage stage, struct steps *steps) {
+static void clear(enum buffer buffer, uint64_t bytes, struct steps *steps) {
     const uint32_t words = (uint32_t)divide_up(bytes, 16);
     const uint32_t threads = (uint32_t)divide_up(words, 4);
-    steps_add(steps, &(struct launch){KERNEL_CLEAR, stage, threads, 0, {buffer}, {words, threads}});
+    steps_add(steps, &(struct launch){
+                         KERNEL_CLEAR, WMSM_STAGE_SORT, threads, 0, {buffer}, {words, threads}});
 }
 
-static void cut_digits(const struct stream *stream, struct steps *steps) {
+static struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
+    /* A tile may straddle two of the last level's bins, and must be able to count the parts of
+     * both. */
+    const uint32_t bins = TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
+    const unsigned level_bits = MIN(log2_up(bins) - 1, LEVEL_BITS);
+    const unsigned bits = plan->windows.row_bits + plan->windows.wide_rows - 1;
+    return (struct stream){plan,
+                           pass,
+                           keys_of(plan, pass),
+                           scalars * plan->input.copies * pass->window_count,
+                           bits,
+                           (unsigned)divide_up(bits, level_bits)};
+}
+
+/* Each level of the sort moves the stream to the other buffer. */
+static enum buffer entries_after(unsigned levels) { return BUFFER_ENTRIES_0 + levels % 2; }
+
+static void cut_digits(const struct stream *stream, const struct chunk *chunk,
+                       struct steps *steps) {
     enum { ORDER_WORDS = 8 };
     const struct plan_input *input = &stream->plan->input;
     const struct group *group = input->variant.group;
@@ -40,11 +53,11 @@ static void cut_digits(const struct stream *stream, struct steps *steps) {
     struct launch launch = {
         .kernel = KERNEL_DIGITS,
         .stage = WMSM_STAGE_SORT,
-        .threads = stream->chunk->scalar_count,
-        .buffers = {BUFFER_INPUT, BUFFER_PIECES, BUFFER_BASES, stream->buffer},
+        .threads = chunk->scalar_count,
+        .buffers = {BUFFER_INPUT, BUFFER_PIECES, BUFFER_BASES, entries_after(0)},
         .params = {[ORDER_WORDS] = scalars_are_reduced(group, input->in_subgroup),
-                   stream->chunk->scalar_count,
-                   stream->chunk->piece_count,
+                   chunk->scalar_count,
+                   chunk->piece_count,
                    input->copies,
                    base_bytes(group) / 16,
                    group->element_bytes / 16 - 1,
@@ -61,32 +74,20 @@ static void cut_digits(const struct stream *stream, struct steps *steps) {
     steps_add(steps, &launch);
 }
 
-/* One level: each parent, a run of 2^parent_bits keys, is split into bins of 2^shift. */
-static void sort_level(struct stream *stream, unsigned level, unsigned parent_bits, unsigned shift,
-                       struct steps *steps) {
-    const struct plan *plan = stream->plan;
-    /* Long tiles write long runs; short ones spread a small stream over the device. */
-    const uint32_t tile = stream->entries >= 16 * plan->threads ? LONG_TILE : SHORT_TILE;
-    const uint32_t workgroup = kernel_workgroup_size(KERNEL_COUNT, steps->limits);
-    const uint64_t threads = divide_up(stream->entries, tile) * workgroup;
-
+/* Splits each parent, a run of 2^parent_bits keys, into bins of 2^shift. */
+static void sort_level(const struct stream *stream, unsigned level, unsigned parent_bits,
+                       unsigned shift, struct steps *steps) {
     /* The first level's parents are windows, which start on a row and not on their own size. */
     const uint32_t parent_bins = 1U << (parent_bits - shift);
-    const uint32_t aligned_bins = level ? parent_bins : 1U << (plan->windows.row_bits - shift);
-    const double per_parent =
-        level ? stream->entries * plan->input.density / (stream->keys >> parent_bits)
-              : (double)stream->chunk->scalar_count / stream->chunk->piece_count;
-    const double span = parent_bins * (tile / MAX(per_parent, 1) + 2.5);
-
-    const enum buffer sorted = BUFFER_ENTRIES_0 + BUFFER_ENTRIES_1 - stream->buffer;
+    const uint32_t aligned_bins =
+        level ? parent_bins : 1U << (stream->plan->windows.row_bits - shift);
     const uint32_t quads = (uint32_t)divide_up(stream->keys >> shift, 4);
     struct launch launch = {
         .kernel = KERNEL_COUNT,
         .stage = WMSM_STAGE_SORT,
-        .threads = threads,
-        .buffers = {stream->buffer, BUFFER_COUNTS, sorted},
-        .params = {level, shift, stream->entries, tile, (uint32_t)MIN(span, HISTOGRAM_BINS),
-                   ~(aligned_bins - 1), parent_bins - aligned_bins},
+        .threads = divide_up(stream->entries, TILE_ENTRIES),
+        .buffers = {entries_after(level), BUFFER_COUNTS, entries_after(level + 1)},
+        .params = {level, shift, stream->entries, ~(aligned_bins - 1), parent_bins - aligned_bins},
     };
     steps_add(steps, &launch);
     steps_add(steps, &(struct launch){KERNEL_SCAN,
@@ -98,45 +99,20 @@ static void sort_level(struct stream *stream, unsigned level, unsigned parent_bi
     launch.kernel = KERNEL_SCATTER;
     launch.buffers[1] = BUFFER_CURSORS;
     steps_add(steps, &launch);
-    stream->buffer = sorted;
 }
 
-/* Most significant bits first, in as few levels as workgroup memory can count. */
-static void sort(struct stream *stream, struct steps *steps) {
-    const struct windows *windows = &stream->plan->windows;
-    unsigned bits = windows->row_bits + windows->wide_rows - 1;
-    stream->levels = (unsigned)divide_up(bits, LEVEL_BITS);
-    if (bits <= LONE_LEVEL_BITS) stream->levels = 1;
-    for (unsigned level = 0; level < stream->levels; level++) {
+/* Most significant bits first. */
+static void sort(const struct stream *stream, struct steps *steps) {
+    for (unsigned level = 0, bits = stream->bits; level < stream->levels; level++) {
         const unsigned shift = bits - bits / (stream->levels - level);
         sort_level(stream, level, bits, shift, steps);
         bits = shift;
     }
 }
 
-static void accumulate(const struct stream *stream, struct steps *steps) {
-    const wmsm_accumulator accumulator = stream->plan->input.variant.accumulator;
-    const bool affine = accumulator != WMSM_ACCUMULATOR_XYZZ;
-    const struct slicing slicing = slicing_of(stream->plan, stream->entries);
-    steps_add(steps, &(struct launch){
-                         .kernel = accumulator_kernel(accumulator),
-                         .stage = WMSM_STAGE_ACCUMULATE,
-                         .threads = slicing.threads,
-                         .buffers = {stream->buffer, BUFFER_BASES, BUFFER_HEAD_KEYS, BUFFER_HEADS,
-                                     affine ? BUFFER_RUN_SUMS : BUFFER_BUCKETS, BUFFER_WALKERS},
-                         .params = {stream->levels - 1, slicing.slices, slicing.shortest,
-                                    slicing.threads, slicing.slots},
-                     });
-    if (affine)
-        steps_add(steps, &(struct launch){KERNEL_FOLD,
-                                          WMSM_STAGE_MERGE,
-                                          stream->keys,
-                                          0,
-                                          {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
-                                          {stream->keys}});
-
-    for (uint32_t level = 0, first = 0, count = slicing.slices; count > 1; level++) {
-        const uint32_t fan_in = merge_fan_in(level);
+static void merge(const struct plan *plan, uint32_t slices, struct steps *steps) {
+    const uint32_t fan_in = merge_fan_in(plan);
+    for (uint32_t first = 0, count = slices; count > 1;) {
         const uint32_t threads = (uint32_t)divide_up(count, fan_in);
         steps_add(steps, &(struct launch){KERNEL_MERGE,
                                           WMSM_STAGE_MERGE,
@@ -149,27 +125,53 @@ static void accumulate(const struct stream *stream, struct steps *steps) {
     }
 }
 
+/* Meanwhile `fetched` scalars move from `upload` to the input buffer. */
+static void accumulate(const struct stream *stream, enum buffer upload, uint32_t fetched,
+                       struct steps *steps) {
+    const enum kernel kernel = accumulator_kernel(stream->plan->input.variant.accumulator);
+    const bool affine = kernel != KERNEL_XYZZ;
+    const struct slicing slicing = slicing_of(stream->plan, stream->entries);
+    const enum buffer source = fetched ? upload : BUFFER_PIECES; /* something has to be bound */
+    steps_add(steps, &(struct launch){
+                         .kernel = kernel,
+                         .stage = WMSM_STAGE_ACCUMULATE,
+                         .threads = slicing.threads,
+                         .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
+                                     BUFFER_HEADS, affine ? BUFFER_RUN_SUMS : BUFFER_BUCKETS,
+                                     affine ? BUFFER_WALKERS : source, BUFFER_INPUT},
+                         .params = {stream->levels - 1, slicing.slices, slicing.shortest,
+                                    slicing.threads, fetched * (SCALAR_BYTES / 16)},
+                     });
+    if (affine)
+        steps_add(steps, &(struct launch){KERNEL_FOLD,
+                                          WMSM_STAGE_MERGE,
+                                          stream->keys,
+                                          0,
+                                          {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
+                                          {stream->keys}});
+    merge(stream->plan, slicing.slices, steps);
+}
+
+/* In a plan that fetches, a chunk's sums wait for the next chunk's submission. */
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
-                      struct steps *steps) {
-    struct stream stream = {
-        .plan = plan,
-        .pass = pass,
-        .chunk = chunk,
-        .keys = keys_of(plan, pass),
-        .entries = chunk->scalar_count * plan->input.copies * pass->window_count,
-        .buffer = BUFFER_ENTRIES_0,
-    };
+                      enum buffer upload, struct steps *steps) {
+    const struct stream stream = stream_of(plan, pass, chunk->scalar_count);
     if (chunk->first) {
         const struct element_bytes point = element_bytes(plan);
         const uint64_t keys = stream.keys;
-        clear(BUFFER_BUCKETS, keys * point.projective, WMSM_STAGE_SORT, steps);
-        clear(BUFFER_COUNTS, keys * sizeof(uint32_t), WMSM_STAGE_SORT, steps);
-        if (plan->bytes[BUFFER_RUN_SUMS])
-            clear(BUFFER_RUN_SUMS, keys * point.affine, WMSM_STAGE_SORT, steps);
+        clear(BUFFER_BUCKETS, keys * point.projective, steps);
+        clear(BUFFER_COUNTS, keys * sizeof(uint32_t), steps);
+        if (plan->bytes[BUFFER_RUN_SUMS]) clear(BUFFER_RUN_SUMS, keys * point.affine, steps);
     }
-    cut_digits(&stream, steps);
+    if (chunk_is_fetched(plan, chunk)) {
+        const struct stream previous = stream_of(plan, pass, chunk->previous_count);
+        steps->segment = (uint32_t)chunk->previous_segment;
+        accumulate(&previous, upload, chunk->scalar_count, steps);
+    }
+    steps->segment = (uint32_t)chunk->segment;
+    cut_digits(&stream, chunk, steps);
     sort(&stream, steps);
-    accumulate(&stream, steps);
+    if (!plan->fetches || chunk->last) accumulate(&stream, upload, 0, steps);
 }
 
 void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,

@@ -37,10 +37,10 @@ static uint64_t entries_of(const struct plan *plan) {
     return (uint64_t)plan->max_chunk * plan->input.copies * plan->pass_windows;
 }
 
-static uint64_t heads_in_all_levels(uint64_t slices) {
+static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
     uint64_t total = slices;
-    for (unsigned level = 0; slices > 1; level++) {
-        slices = divide_up(slices, merge_fan_in(level));
+    while (slices > 1) {
+        slices = divide_up(slices, fan_in);
         total += slices;
     }
     return total;
@@ -52,7 +52,7 @@ static void size_buffers(struct plan *plan) {
     const struct reduction reduction = reduction_of(plan);
     const uint64_t keys = keys_of(plan);
     const uint64_t slices = slicing_of(plan, entries_of(plan)).slices;
-    const uint64_t heads = heads_in_all_levels(slices);
+    const uint64_t heads = heads_in_all_levels(slices, merge_fan_in(plan));
     const bool streams = input->streamed_point_bytes != 0;
 
     uint64_t *bytes = plan->bytes;
@@ -147,8 +147,11 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
 
     const double sort_and_add = entries * (0.05 + input->density);
     const double upload = 4 * window_passes * (double)terms;
-    const double each_chunk = 8 * step + 0.1 * keys;
-    const double each_pass = 3 * keys + step * (reduction.segment_bits + 4);
+    const double slices = slicing_of(plan, entries_of(plan)).slices;
+    const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
+    const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
+    const double each_chunk = step * (8 + merge_steps) + 0.1 * keys;
+    const double each_pass = 3 * keys + step * (reduction.segment_bits + 4 + host_additions / 50);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
 }
 
@@ -160,8 +163,12 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
         .pass_msms = MAX(input->msm_count, 1),
         .pass_windows = windows,
         .threads = input->variant.threads,
-        .uploads = input->streamed_point_bytes ? 3 : 2,
+        .fetches = input->kernels_read_uploads && !input->streamed_point_bytes &&
+                   !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
     };
+    /* A buffer is free again when the submission that reads it has ended, and the host stages one
+     * upload ahead. Streamed points take a turn of their own. */
+    plan.uploads = input->streamed_point_bytes ? 3 : 2;
     if (keys_of(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
         plan.windows = windows_cut(bits, windows, true);
 
@@ -172,11 +179,27 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
     return plan;
 }
 
+static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *error) {
+    const struct variant *variant = &input->variant;
+    const uint32_t coordinate_bytes = 4 * input->limbs->count * variant->group->degree;
+    if (variant->coop_g > kernel_workgroup_size(KERNEL_COOP, &input->limits))
+        return fail(error, WMSM_ERROR_LIMIT, "G = %u exceeds the device's workgroup size",
+                    variant->coop_g);
+    for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
+        const uint32_t bytes =
+            kernel_workgroup_memory(kernel, kernel_workgroup_size(kernel, &input->limits),
+                                    coordinate_bytes, variant->coop_g);
+        if (bytes > input->limits.max_workgroup_storage_size)
+            return fail(error, WMSM_ERROR_LIMIT,
+                        "%s needs %u bytes of workgroup memory, and the device has %u",
+                        kernel_infos[kernel].name, bytes, input->limits.max_workgroup_storage_size);
+    }
+    return WMSM_OK;
+}
+
 wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
     const struct variant *variant = &input->variant;
-    if (input->limits.max_workgroup_storage_size < sizeof(uint32_t) * HISTOGRAM_BINS ||
-        variant->coop_g > kernel_workgroup_size(KERNEL_COOP, &input->limits))
-        return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups are below WebGPU's minimum");
+    TRY(check_workgroups(input, error));
     uint64_t terms = 0;
     for (uint32_t i = 0; i < input->msm_count; i++) terms += input->msms[i].count;
 
@@ -209,7 +232,7 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
 
     /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
      * leave too little work to hide anything behind. */
-    const bool ramps = !variant->chunk && input->density > 0.25;
+    const bool ramps = !variant->chunk && !is_sparse(input);
     const uint64_t first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
     plan->first_chunk = ramps ? (uint32_t)MIN(first, plan->max_chunk) : plan->max_chunk;
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);

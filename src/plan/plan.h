@@ -25,6 +25,7 @@ struct plan_input {
     bool in_subgroup;
     uint32_t copies;
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
+    bool kernels_read_uploads;
 };
 
 struct plan {
@@ -34,6 +35,7 @@ struct plan {
     uint32_t first_chunk, max_chunk;  /* in scalars */
     uint32_t threads;                 /* the most that accumulate */
     uint32_t uploads;                 /* buffers in the ring */
+    bool fetches;                     /* the sums of one chunk fetch the scalars of the next */
     uint64_t segment_points;
     uint64_t bytes[BUFFERS];
 };
@@ -53,7 +55,10 @@ struct pass {
 struct chunk {
     uint64_t segment;
     uint32_t scalar_count, piece_count;
-    bool first; /* of its pass */
+    bool first, last; /* of its pass */
+    /* The one before it. */
+    uint64_t previous_segment;
+    uint32_t previous_count;
     /* Where the next one starts. */
     uint32_t next_msm, next_size;
     uint64_t next_term, terms_done;
@@ -70,8 +75,12 @@ uint32_t piece_msm(const struct plan *plan, const struct pass *pass, const struc
 uint64_t piece_first_term(const struct plan *plan, const struct pass *pass,
                           const struct chunk *chunk, const struct piece *piece);
 
+/* Whether the chunk's steps read its scalars from `upload` themselves; if not, a copy to the input
+ * buffer goes before them. */
+bool chunk_is_fetched(const struct plan *plan, const struct chunk *chunk);
+
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
-                      struct steps *steps);
+                      enum buffer upload, struct steps *steps);
 /* `seal` masks the exported words. */
 void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,
                        struct steps *steps);

@@ -12,6 +12,7 @@ struct profile {
     uint32_t coop_g, stream_s; /* for whenever that accumulator runs */
     uint32_t threads;          /* that keep the device busy with arithmetic */
     bool unrolled;             /* `wide` formulas over Fp inline each product */
+    bool kernels_read_uploads; /* where the implementation lets them: see parts/fetch.wgsl */
     bool serial_compiles;
     /* Rough figures, on the slow side, for BN254 with the family's usual field layout. */
     double additions_per_ms, call_ms, start_ms;

@@ -5,9 +5,8 @@
 enum {
     SHORTEST_XYZZ_SLICE = 4,
     SHORTEST_AFFINE_SLICE = 8,
-    SHALLOW_LEVELS = 2,
-    SHALLOW_FAN_IN = 4,
-    DEEP_FAN_IN = 8,
+    SPARSE_FAN_IN = 2,
+    DENSE_FAN_IN = 4,
     SEGMENT_SHARE = 2,
 };
 
@@ -33,13 +32,15 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
     const uint32_t workgroup =
         kernel_workgroup_size(accumulator_kernel(variant->accumulator), &plan->input.limits);
     const uint32_t threads = (uint32_t)round_up(MIN(useful, plan->threads), workgroup);
-    return (struct slicing){threads, slots, threads * slots, shortest};
+    return (struct slicing){threads, threads * slots, shortest};
 }
 
-/* Uniform scalars need only the first levels, which are kept shallow. The later ones are mostly
- * empty, so fewer of them cost less. */
-uint32_t merge_fan_in(unsigned level) {
-    return level < SHALLOW_LEVELS ? SHALLOW_FAN_IN : DEEP_FAN_IN;
+bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }
+
+/* Crowded buckets go through every level, so what counts is the depth in additions. Uniform scalars
+ * leave all but the first levels empty, so what counts is how many there are. */
+uint32_t merge_fan_in(const struct plan *plan) {
+    return is_sparse(&plan->input) ? SPARSE_FAN_IN : DENSE_FAN_IN;
 }
 
 uint64_t plan_rows(const struct plan *plan) {

@@ -12,15 +12,17 @@ struct element_bytes {
 struct element_bytes element_bytes(const struct plan *plan);
 
 struct slicing {
-    uint32_t threads, slots; /* slices = threads * slots */
-    uint32_t slices, shortest;
+    uint32_t threads, slices, shortest;
 };
 
 /* For a stream of at most `entries`. Fewer entries never get more slices. */
 struct slicing slicing_of(const struct plan *plan, uint64_t entries);
 
-/* How many heads one thread of this level of the merge takes. */
-uint32_t merge_fan_in(unsigned level);
+/* Whether most scalars are small or zero. Such jobs have crowded buckets and little to add. */
+bool is_sparse(const struct plan_input *input);
+
+/* How many heads one thread of the merge takes. */
+uint32_t merge_fan_in(const struct plan *plan);
 
 /* The reduction cuts a row into 2^segment_bits segments of 2^length_bits buckets, and leaves
  * `results` points of it. */

@@ -8,6 +8,7 @@ void steps_begin(struct steps *steps, const wmsm_limits *limits, wmsm_error *err
     steps->limits = limits;
     steps->status = WMSM_OK;
     steps->error = error;
+    steps->segment = 0;
     steps->count = 0;
 }
 
@@ -29,6 +30,7 @@ static wmsm_status add(struct steps *steps, const struct launch *launch) {
                              (wmsm_extent){size, 1, 1}, 1, &step->grid, steps->error));
     else
         TRY(wmsm_dispatch_1d(limits, launch->threads, size, &step->grid, steps->error));
+    step->segment = steps->segment;
     step->kernel = launch->kernel;
     step->stage = launch->stage;
     memcpy(step->buffers, launch->buffers, sizeof step->buffers);

@@ -7,19 +7,21 @@
 #include "plan/buffers.h"
 #include "wgsl/kernels.h"
 
-enum { MAX_STEPS = 32, STEP_PARAMS_WORDS = 64, STEP_MAX_BUFFERS = 6 };
+enum { MAX_STEPS = 48, STEP_PARAMS_WORDS = 64, STEP_MAX_BUFFERS = 7 };
 
 struct step {
     enum kernel kernel;
     wmsm_stage stage;
     wmsm_extent grid;
     enum buffer buffers[STEP_MAX_BUFFERS]; /* after the tally */
+    uint32_t segment;                      /* of the bases */
 };
 
 struct steps {
     const wmsm_limits *limits;
     wmsm_status status; /* the first failure: callers check once, at the end */
     wmsm_error *error;
+    uint32_t segment; /* of the bases, for the steps to come */
     unsigned count;
     struct step steps[MAX_STEPS];
     uint32_t params[MAX_STEPS][STEP_PARAMS_WORDS]; /* as the uniform buffer holds them */

@@ -19,7 +19,7 @@ const struct kernel_info kernel_infos[KERNELS] = {
     [KERNEL_COUNT] = {"count", {"tile"}, "rw", false, false},
     [KERNEL_SCAN] = {"scan", {0}, "ww", false, false},
     [KERNEL_SCATTER] = {"scatter", {"tile"}, "rww", false, false},
-    [KERNEL_XYZZ] = {"accumulate_xyzz", {"slices"}, "rrwww", true, false},
+    [KERNEL_XYZZ] = {"accumulate_xyzz", {"slices", "fetch"}, "rrwwwrw", true, false},
     [KERNEL_STREAM] = {"accumulate_stream", {"slices", "walker"}, "rrwwww", true, true},
     [KERNEL_COOP] = {"accumulate_coop", {"slices", "walker"}, "rrwww", true, true},
     [KERNEL_FOLD] = {"fold", {0}, "ww", true, true},
@@ -29,9 +29,31 @@ const struct kernel_info kernel_infos[KERNELS] = {
     [KERNEL_EXPORT] = {"export", {0}, "rw", true, false},
 };
 
-/* Arithmetic is hungry for registers, so its workgroups are small. */
+enum {
+    ARITHMETIC_WORKGROUP = WMSM_MAX_COOP_G, /* small, since each thread needs many registers */
+    TILE_WORKGROUP = 512,                   /* large, since a long tile writes long runs */
+    PLAIN_WORKGROUP = 256,
+    SCATTER_BYTES = 8 * TILE_ENTRIES + 4 * TILE_BINS, /* for each thread */
+    LONE_WORD_BYTES = 16,                             /* WebGPU rounds each variable up to this */
+};
+
 uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits) {
-    return wmsm_workgroup_1d(limits, kernel_infos[kernel].arithmetic ? WMSM_MAX_COOP_G : 256);
+    if (kernel_infos[kernel].arithmetic) return wmsm_workgroup_1d(limits, ARITHMETIC_WORKGROUP);
+    if (kernel != KERNEL_COUNT && kernel != KERNEL_SCATTER)
+        return wmsm_workgroup_1d(limits, PLAIN_WORKGROUP);
+    const uint32_t fitting = (limits->max_workgroup_storage_size - LONE_WORD_BYTES) / SCATTER_BYTES;
+    return wmsm_workgroup_1d(limits, MIN(fitting, TILE_WORKGROUP));
+}
+
+uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
+                                 uint32_t coordinate_bytes, uint32_t coop_g) {
+    switch (kernel) {
+    case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS;
+    case KERNEL_SCAN: return workgroup_size * 4 + LONE_WORD_BYTES;
+    case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + LONE_WORD_BYTES;
+    case KERNEL_COOP: return coop_g > 1 ? workgroup_size * coordinate_bytes + LONE_WORD_BYTES : 0;
+    default: return 0;
+    }
 }
 
 struct shader shader_of(enum kernel kernel, const wmsm_limits *limits, const struct group *group,
@@ -64,8 +86,8 @@ wmsm_status shader_print_library(struct text *out, const struct shader *shader, 
     const struct group *group = shader->group;
     struct limbs limbs;
     if (group) TRY(limbs_choose(group, shader->field, &limbs, error));
-    text_print(out, "const WORKGROUP = %uu;\nconst HISTOGRAM_BINS = %uu;\nconst COOP_G = %uu;\n",
-               shader->workgroup_size, HISTOGRAM_BINS, shader->coop_g);
+    text_print(out, "const WORKGROUP = %uu;\nconst COOP_G = %uu;\n", shader->workgroup_size,
+               shader->coop_g);
     print_file(out, "parts", "launch");
     if (!group) return WMSM_OK;
 

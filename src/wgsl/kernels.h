@@ -26,8 +26,8 @@ enum kernel {
     KERNELS
 };
 
-/* The sort's counters in workgroup memory: the 16 KiB that every device has. */
-enum { HISTOGRAM_BINS = 4096 };
+/* What each thread of parts/tile.wgsl brings to its workgroup: entries, and bins to count in. */
+enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
 
 struct kernel_info {
     const char *name; /* also its file, in kernels/ */
@@ -51,6 +51,10 @@ struct shader {
 };
 
 uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits);
+
+/* The bytes of workgroup memory that the module declares. */
+uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
+                                 uint32_t coordinate_bytes, uint32_t coop_g);
 
 /* Blanks what this kernel ignores, so that equal modules compare equal. */
 struct shader shader_of(enum kernel kernel, const wmsm_limits *limits, const struct group *group,

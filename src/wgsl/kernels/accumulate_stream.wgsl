@@ -1,4 +1,4 @@
-// Sums the sorted stream with affine additions, S = params.slots of them sharing each inversion.
+// Sums the sorted stream with affine additions, S = slices / threads of them sharing each inversion.
 // Thread t walks slices t, t + threads, ... in step, one entry of each a round.
 //
 // A round goes up the slots, multiplying their runs together, inverts, and comes down again,

@@ -5,14 +5,15 @@
 fn run(thread: Thread) {
     if thread.index >= params.slices { return; }
     let length = stream_length();
-    let slice = slice_at(thread.index, slice_length(length), length);
+    let each = slice_length(length);
+    let slice = slice_at(thread.index, each, length);
     head_keys[thread.index] = slice.head_key;
-    if slice.first == slice.end { return; }
 
+    var fetch = fetch_start(thread, each);
     var sum = Point();
     var open_key = slice.head_key;
-    var entry = entries[slice.first];
     var position = slice.first;
+    var entry = entry_at(slice, position);
     while position < slice.end {
         let base = base_of_entry(entry);
         let negate = entry.y >= TOP_BIT;
@@ -20,13 +21,19 @@ fn run(thread: Thread) {
             open_key = entry.x;
             sum = point_unpack(buckets[open_key]);
         }
-        // Fetched now, so that the addition hides the wait.
+        // These loads start now, so that the addition hides their wait.
         position++;
-        entry = vec2u(NO_KEY, 0);
-        if position < slice.end { entry = entries[position]; }
+        entry = entry_at(slice, position);
+        fetch.credit += fetch.rate;
+        var fetched = vec4u();
+        if fetch_is_due(fetch) { fetched = upload[fetch.next]; }
 
         sum = point_add_base(sum, base, negate);
 
+        if fetch_is_due(fetch) {
+            next_scalars[fetch.next] = fetched;
+            fetch = Fetch(fetch.next + params.threads, fetch.credit - 1, fetch.rate);
+        }
         if entry.x != open_key {
             if open_key == slice.head_key {
                 heads[thread.index] = point_pack(sum);
@@ -35,5 +42,6 @@ fn run(thread: Thread) {
             }
         }
     }
-    atomicAdd(&tally.added, position - slice.first);
+    fetch_finish(fetch);
+    if position > slice.first { atomicAdd(&tally.added, position - slice.first); }
 }

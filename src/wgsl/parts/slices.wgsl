@@ -11,7 +11,7 @@ struct Params {
     slices: u32,
     shortest_slice: u32,
     threads: u32,
-    slots: u32, // slices for each thread
+    fetch_words: u32,
 }
 
 struct Slice { first: u32, end: u32, head_key: u32 }
@@ -38,6 +38,11 @@ fn slice_at(index: u32, each: u32, length: u32) -> Slice {
         if entries[before].x == key { slice.head_key = key; }
     }
     return slice;
+}
+
+fn entry_at(slice: Slice, position: u32) -> vec2u {
+    if position >= slice.end { return vec2u(NO_KEY, 0); }
+    return entries[position];
 }
 
 fn base_of_entry(entry: vec2u) -> Base {

@@ -1,55 +1,82 @@
 // One level of the sort, as its count and scatter kernels both see it.
 //
 // A level groups entries by bin, which is key >> shift, and each level has a smaller shift than the
-// last. Workgroup g takes tile g of the stream. The digits kernel, or the level before, has left
-// the bins of a tile close together, so the workgroup counts them in its own memory and touches
-// each global counter once, however crowded the bin. A stray entry goes to the counter directly.
+// last. Workgroup g takes tile g of the stream, eight entries a thread. The digits kernel, or the
+// level before, has left the bins of a tile close together, so the workgroup counts them in its own
+// memory and touches each global counter once, however crowded the bin. A stray entry, outside
+// those bins, goes to its counter directly.
 
 struct Params {
     launch: Launch,
     level: u32,
     shift: u32,
-    length: u32, // of the first level's stream; the tally has the others
-    tile: u32,
-    span: u32,        // of the bins counted in workgroup memory,
-    anchor_mask: u32, // which start at the first entry's bin, masked with this,
+    length: u32,      // of the first level's stream; the tally has the others
+    anchor_mask: u32, // the tile's bins start at its first entry's, masked with this,
     anchor_back: u32, // less this
 }
 
-struct Tile { first: u32, end: u32, first_bin: u32, span: u32 }
+const TILE = 8 * WORKGROUP;
+const SLOTS = 4 * WORKGROUP;
 
-@group(0) @binding(2) var<storage, read> entries: array<vec2u>;
+struct Four { keys: vec4u, values: vec4u }
+
+// What one thread holds of a tile. Past the end of the stream, keys have their top bit set.
+struct Share { low: Four, high: Four, first_bin: u32 }
+
+@group(0) @binding(2) var<storage, read> pairs: array<vec4u>; // two entries each
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
 
-var<workgroup> histogram: array<atomic<u32>, HISTOGRAM_BINS>;
+var<workgroup> histogram: array<atomic<u32>, SLOTS>;
 
 fn bin_of(key: u32) -> u32 { return shift_right(key, params.shift); }
 
-// Counts the tile into the histogram, and if `count_strays` the rest into the counters.
-fn count_tile(thread: Thread, count_strays: bool) -> Tile {
+fn pair_at(index: u32, length: u32) -> vec4u {
+    var pair = vec4u(NO_KEY);
+    if 2 * index < length { pair = pairs[index]; }
+    return vec4u(pair.xy, select(NO_KEY, pair.z, 2 * index + 1 < length), pair.w);
+}
+
+fn four_at(index: u32, length: u32) -> Four {
+    let a = pair_at(index, length);
+    let b = pair_at(index + WORKGROUP, length);
+    return Four(vec4u(a.xz, b.xz), vec4u(a.yw, b.yw));
+}
+
+// The four slots of the histogram that this lane looks after.
+fn own_slots(lane: u32) -> vec4u { return lane + WORKGROUP * vec4u(0, 1, 2, 3); }
+
+fn set_slots(slots: vec4u, values: vec4u) {
+    atomicStore(&histogram[slots.x], values.x);
+    atomicStore(&histogram[slots.y], values.y);
+    atomicStore(&histogram[slots.z], values.z);
+    atomicStore(&histogram[slots.w], values.w);
+}
+
+fn get_slots(slots: vec4u) -> vec4u {
+    return vec4u(atomicLoad(&histogram[slots.x]), atomicLoad(&histogram[slots.y]),
+                 atomicLoad(&histogram[slots.z]), atomicLoad(&histogram[slots.w]));
+}
+
+// Adds to a bin's counter, and returns what it held.
+fn advance(bin: u32, count: u32) -> u32 {
+    if count == 0 { return 0; }
+    return atomicAdd(&counters[bin], count);
+}
+
+fn advance_four(bins: vec4u, counts: vec4u) -> vec4u {
+    return vec4u(advance(bins.x, counts.x), advance(bins.y, counts.y),
+                 advance(bins.z, counts.z), advance(bins.w, counts.w));
+}
+
+// Leaves the histogram at zero: some drivers fail to start it so.
+fn open_tile(thread: Thread) -> Share {
     var length = params.length;
     if params.level > 0 { length = atomicLoad(&tally.lengths[params.level - 1]); }
-    var tile = Tile(thread.group * params.tile, min((thread.group + 1) * params.tile, length), 0, 0);
-    if tile.first < tile.end {
-        let anchor = bin_of(entries[tile.first].x & ~TOP_BIT) & params.anchor_mask;
-        tile.first_bin = anchor - min(anchor, params.anchor_back);
-        tile.span = params.span;
-    }
-
-    // Some drivers fail to zero workgroup memory.
-    for (var i = thread.lane; i < tile.span; i += WORKGROUP) { atomicStore(&histogram[i], 0u); }
+    let first = thread.group * (TILE / 2);
+    let low = four_at(first + thread.lane, length);
+    let high = four_at(first + thread.lane + 2 * WORKGROUP, length);
+    let anchor = bin_of(pair_at(first, length).x & ~TOP_BIT) & params.anchor_mask;
+    set_slots(own_slots(thread.lane), vec4u());
     workgroupBarrier();
-    for (var i = tile.first + thread.lane; i < tile.end; i += WORKGROUP) {
-        let key = entries[i].x;
-        if key >= TOP_BIT { continue; }
-        let bin = bin_of(key);
-        let slot = bin - tile.first_bin;
-        if slot < tile.span {
-            atomicAdd(&histogram[slot], 1u);
-        } else if count_strays {
-            atomicAdd(&counters[bin], 1u);
-        }
-    }
-    workgroupBarrier();
-    return tile;
+    return Share(low, high, anchor - min(anchor, params.anchor_back));
 }

@@ -39,8 +39,7 @@ fn take_step(index: u32, slice: Slice, position: u32, sum: Affine, step: Step, o
         next = affine_sum(sum, step.point, over_run, step.kind == STEP_TANGENT);
     }
 
-    let after = position + 1;
-    if after < slice.end && entries[after].x == step.key { return next; }
+    if entry_at(slice, position + 1).x == step.key { return next; }
     if step.key != slice.head_key {
         run_sums[step.key] = next;
     } else if affine_is_blank(next) {

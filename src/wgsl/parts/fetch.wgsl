@@ -1,0 +1,22 @@
+// Brings the next chunk's scalars from host memory while this one is summed. WebGPU has one queue,
+// where a copy and a dispatch take turns, so only a kernel can overlap the two.
+//
+// Thread i moves words i, i + threads, ... It spreads them evenly over its additions, each
+// workgroup at its own phase: the bus never has a burst to keep the GPU waiting.
+
+@group(0) @binding(7) var<storage, read> upload: array<vec4u>;
+@group(0) @binding(8) var<storage, read_write> next_scalars: array<vec4u>;
+
+struct Fetch { next: u32, credit: f32, rate: f32 }
+
+fn fetch_start(thread: Thread, additions: u32) -> Fetch {
+    let rate = f32(params.fetch_words) / f32(params.threads * additions);
+    return Fetch(thread.index, fract(f32(thread.group) * 0.618034), rate);
+}
+
+fn fetch_is_due(fetch: Fetch) -> bool { return fetch.credit >= 1 && fetch.next < params.fetch_words; }
+
+// What the additions left no time for.
+fn fetch_finish(fetch: Fetch) {
+    for (var i = fetch.next; i < params.fetch_words; i += params.threads) { next_scalars[i] = upload[i]; }
+}
