@@ -23,3 +23,14 @@ on_gpu(ed-bls12-377 shadow default xyzz)
 on_gpu(grumpkin     shadow compat  xyzz stream:1 coop:64)
 on_gpu(pallas       narrow default xyzz stream:32 coop:1)
 on_gpu(vesta        shadow compat  xyzz)
+
+# Below the public interface.
+wmsm_add_test_program(msm_toy SOURCES toy.c rig.c LIBRARIES wmsm_toy_groups)
+wmsm_add_test_command(msm_toy GPU COMMAND test_msm_toy toy wide)
+wmsm_add_test_command(msm_toy-g2 GPU COMMAND test_msm_toy toy-g2 shadow)
+wmsm_add_test_command(msm_toy-edwards GPU COMMAND test_msm_toy toy-edwards narrow)
+
+wmsm_add_test_program(msm_branches SOURCES branches.c inputs.c rig.c)
+foreach(accumulator stream coop)
+  wmsm_add_test_command(msm_branches_${accumulator} GPU COMMAND test_msm_branches ${accumulator})
+endforeach()
