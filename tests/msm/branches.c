@@ -8,16 +8,18 @@
 
 static struct rig rig;
 
-/* As in every_scalar_shape_on_every_base_shape, which never leaves out equal scalars. */
+/* As in every_scalar_shape_on_every_base_shape, which never leaves out equal scalars. The first few
+ * distinct bases are skipped, as one may be the sum of two others. */
 static bool sum_is_right(enum base_shape shape) {
-    const struct terms terms = {0, 73, SCALARS_EQUAL};
+    const struct terms terms = {200, 73, SCALARS_EQUAL};
     struct random random = random_seeded(shape);
-    struct base_set set =
-        base_set_create(rig.oracle, &random, shape, rig.oracle->generator, terms.count);
+    struct base_set set = base_set_create(rig.oracle, &random, shape, rig.oracle->generator,
+                                          terms.offset + terms.count);
     rig.tuning.window = 4 + shape % 2;
     uint8_t *scalars = scalars_create(&set, &random, terms, rig.tuning.window);
 
-    const struct msm_terms one = {.count = terms.count, .scalars = scalars};
+    const struct msm_terms one = {
+        .first_base = terms.offset, .count = terms.count, .scalars = scalars};
     const struct gpu_msm msm = {.batch = {.msms = &one, .count = 1},
                                 .streamed = rig_points(&rig, NULL, set.bytes, set.count)};
     struct oracle_point sum;
