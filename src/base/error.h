@@ -4,7 +4,12 @@
 
 #include <wmsm/core.h>
 
+/* To MinGW's GCC, `printf` names Microsoft's dialect, which lacks %zu; we link the standard one. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#else
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#endif
 
 /* Fills `error`, which may be NULL; `msm` and `index` become 0. */
 void error_describe(wmsm_error *error, wmsm_status status, const char *format, ...) PRINTF_LIKE(3);

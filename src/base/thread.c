@@ -33,7 +33,7 @@ void monitor_enter(struct monitor *monitor) { pthread_mutex_lock(&monitor->mutex
 void monitor_leave(struct monitor *monitor) { pthread_mutex_unlock(&monitor->mutex); }
 
 void monitor_wait(struct monitor *monitor, double ms) {
-    if (isinf(ms)) {
+    if (ms == INFINITY) {
         pthread_cond_wait(&monitor->changed, &monitor->mutex);
         return;
     }
