@@ -67,7 +67,7 @@ static void test_field(struct trial *trial, wmsm_curve curve, wmsm_field field) 
     if (!tuning.accumulator && tuning.stream_s) tuning.accumulator = WMSM_ACCUMULATOR_STREAM;
     wmsm_accumulator only = tuning.accumulator;
     if (!only && curve_info(curve)->edwards) only = WMSM_ACCUMULATOR_XYZZ;
-    if (tuning.coop_g) {
+    if (tuning.coop_g && only == WMSM_ACCUMULATOR_COOP) {
         test_variant(trial, curve, &tuning);
         return;
     }
