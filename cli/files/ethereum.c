@@ -116,7 +116,7 @@ bool read_blob(struct items *items, struct failure *failure) {
                           curve_name(items->curve));
     const uint8_t *bytes = file->bytes;
     size_t size = file->size;
-    if (size != wanted && starts_with_numbers(file)) {
+    if (size != wanted && starts_with_text(file)) {
         if (!decode_hex_file(file, &items->decoded, &size, failure)) return false;
         bytes = items->decoded;
     }
@@ -133,7 +133,7 @@ bool read_call_data(struct items *items, struct failure *failure) {
     const uint8_t *bytes = file->bytes;
     size_t size = file->size;
     /* Raw call data starts with a coordinate's padding, which is zeros. */
-    if (starts_with_numbers(file)) {
+    if (starts_with_text(file)) {
         if (!decode_hex_file(file, &items->decoded, &size, failure)) return false;
         bytes = items->decoded;
     }

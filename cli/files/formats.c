@@ -91,7 +91,8 @@ static bool find_format(const char *name, enum kind kind, struct format *format,
 static bool plainly_text(const struct file *file) {
     return starts_with_numbers(file) &&
            (memchr(file->bytes, '\n', file->size) || memchr(file->bytes, '\r', file->size) ||
-            (file->size > 2 && memcmp(file->bytes, "0x", 2) == 0));
+            (file->size > 2 && memcmp(file->bytes, "0x", 2) == 0) ||
+            (is_flat_list(file) && file->bytes[file->size - 1] == ']'));
 }
 
 bool items_read(const struct selection *selection, struct items *items, struct failure *failure) {

@@ -27,7 +27,7 @@ static bool points_fit(const struct items *items) {
 static bool scalars_fit(const struct items *items) {
     const struct file *file = items->file;
     if (items->count == 0) return false;
-    if (items->lined || strcmp(items->format, "blob") == 0) return true;
+    if (items->numerals || strcmp(items->format, "blob") == 0) return true;
     return !items->decoded && items->bytes > file->bytes && items->stride == SCALAR_BYTES &&
            items->bytes + items->count * items->stride == file->bytes + file->size;
 }

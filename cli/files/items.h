@@ -25,6 +25,7 @@ struct items {
 
     const uint8_t *bytes; /* in the file or in `decoded` */
     uint8_t *decoded;     /* of a text file */
+    bool numerals;        /* which has numbers, not a dump of bytes */
     uint64_t count;
     size_t stride;
     wmsm_encoding encoding;

@@ -35,7 +35,7 @@ static bool skip_separators(struct word *rest) {
     return rest->length > 0;
 }
 
-static bool starts_with_text(const struct file *file) {
+bool starts_with_text(const struct file *file) {
     for (size_t i = 0; i < file->size && i < SNIFFED_BYTES; i++)
         if (iscntrl(file->bytes[i]) && !isspace(file->bytes[i])) return false;
     return true;
@@ -50,6 +50,14 @@ bool lines_open(const struct file *file, struct lines *lines, struct failure *fa
     return true;
 }
 
+/* A spreadsheet's #N/A is no comment: dropping its line would shift all later ones. */
+static struct word without_comment(struct word line) {
+    const char *mark = memchr(line.text, '#', line.length);
+    size_t before = mark ? (size_t)(mark - line.text) : line.length;
+    if (before + 1 >= line.length || isblank((unsigned char)mark[1])) line.length = before;
+    return line;
+}
+
 bool lines_next(struct lines *lines) {
     const char *text = (const char *)lines->file->bytes;
     size_t size = lines->file->size;
@@ -58,9 +66,7 @@ bool lines_next(struct lines *lines) {
         while (end < size && text[end] != '\n' && text[end] != '\r') end++;
         lines->next = end + 1 + (end + 1 < size && text[end] == '\r' && text[end + 1] == '\n');
         lines->number++;
-        const char *comment = memchr(text + start, '#', end - start);
-        lines->rest =
-            (struct word){text + start, (comment ? (size_t)(comment - text) : end) - start};
+        lines->rest = without_comment((struct word){text + start, end - start});
         if (skip_separators(&lines->rest)) return true;
     }
     return false;
@@ -76,6 +82,12 @@ bool lines_word(struct lines *lines, struct word *word) {
 
 bool lines_any_word(struct lines *lines, struct word *word) {
     return lines_word(lines, word) || (lines_next(lines) && lines_word(lines, word));
+}
+
+uint64_t words_left(struct lines lines) {
+    uint64_t count = 0;
+    for (struct word word; lines_any_word(&lines, &word);) count++;
+    return count;
 }
 
 uint64_t lines_left(struct lines lines) {
@@ -157,4 +169,13 @@ bool starts_with_numbers(const struct file *file) {
             if (digit_value(word.text[i]) > 15) return false;
     }
     return digits > 0 && starts_with_text(file);
+}
+
+bool is_flat_list(const struct file *file) {
+    const char *text = (const char *)file->bytes, *open = memchr(text, '[', file->size);
+    if (!open) return false;
+    struct word before = {text, (size_t)(open - text)};
+    for (; skip_separators(&before); skip(&before, 1))
+        if (!isspace((unsigned char)*before.text)) return false;
+    return !memchr(open + 1, '[', file->size - (size_t)(open + 1 - text));
 }

@@ -1,4 +1,4 @@
-/* Text as lines of words. Spaces, commas, semicolons, quotes and brackets part the words, `#`
+/* Text as lines of words. Spaces, commas, semicolons, quotes and brackets part the words, "# "
  * starts a comment, and a line with no word is passed over. Any line ending will do. */
 #ifndef WMSM_CLI_LINES_H
 #define WMSM_CLI_LINES_H
@@ -26,6 +26,7 @@ bool lines_word(struct lines *lines, struct word *word);
 bool lines_any_word(struct lines *lines, struct word *word);
 
 uint64_t lines_left(struct lines lines);
+uint64_t words_left(struct lines lines);
 /* The number in the file of the line that comes after `index` others that hold words. */
 uint64_t lines_number_of(const struct file *file, uint64_t index);
 
@@ -47,7 +48,11 @@ bool decode_hex(const struct lines *lines, struct word word, uint8_t *out, size_
 bool decode_hex_file(const struct file *file, uint8_t **bytes, size_t *size,
                      struct failure *failure);
 
-/* Whether the file starts with hex or decimal words and nothing else. */
+/* Whether the file starts with no control codes but white space. */
+bool starts_with_text(const struct file *file);
+/* Whether it starts with hex or decimal words and nothing else. */
 bool starts_with_numbers(const struct file *file);
+/* Whether it starts with a [ and has no other, as JSON and Python print a list of numbers. */
+bool is_flat_list(const struct file *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* Plain text: one scalar, or the coordinates of one point, on each line. */
+/* Plain text: one scalar, or the coordinates of one point, on each line; or a list of scalars. */
 #include "files/readers.h"
 
 #include "base/curves.h"
@@ -95,11 +95,12 @@ static bool parse_value(const struct parser *parser, struct word word, uint8_t *
                          kind_name(parser->items->kind));
 
     unsigned radix = prefixed || parser->base == HEX || parser->base == SHORT_IS_DOUBTFUL ? 16 : 10;
-    bool valid = digits.length > 0;
-    for (size_t i = 0; i < digits.length; i++) valid &= digit_value(digits.text[i]) < radix;
-    if (!valid)
-        return fail_word(lines, word, parser->failure, "is not a whole %s number of 0 or more",
-                         radix == 16 ? "hex" : "decimal");
+    if (digits.length == 0) return fail_word(lines, word, parser->failure, "has no digits");
+    for (const char *at = digits.text; at < digits.text + digits.length; at++)
+        if (digit_value(*at) >= radix)
+            return fail_word(lines, word, parser->failure,
+                             "is not a whole %s number of 0 or more: character %td is no digit",
+                             radix == 16 ? "hex" : "decimal", at - word.text + 1);
     if (!convert(digits, radix, out, parser->value_bytes))
         return fail_word(lines, word, parser->failure, "as %s does not fit %zu bits",
                          radix == 16 ? "hex" : "decimal", 8 * parser->value_bytes);
@@ -131,6 +132,12 @@ static bool parse_line(struct parser *parser, uint8_t *out) {
     return true;
 }
 
+static bool parse_item(struct parser *parser, uint8_t *out) {
+    struct word word;
+    if (parser->items->lined) return lines_next(&parser->lines) && parse_line(parser, out);
+    return lines_any_word(&parser->lines, &word) && parse_value(parser, word, out);
+}
+
 /* `base` is NULL if the file must tell. */
 static bool parse(struct items *items, const enum base *base, struct failure *failure) {
     struct parser parser = {.items = items, .value_bytes = SCALAR_BYTES, .failure = failure};
@@ -139,11 +146,13 @@ static bool parse(struct items *items, const enum base *base, struct failure *fa
     if (items->kind == POINTS) parser.value_bytes = curve_info(items->curve)->element_bytes;
     parser.base = base ? *base : find_base(parser.lines, parser.value_bytes);
 
-    items->lined = true;
-    items->count = lines_left(parser.lines);
+    items->numerals = true;
+    /* Without the brackets, 1,234 could be one number or two. */
+    items->lined = items->kind == POINTS || !is_flat_list(items->file);
+    items->count = (items->lined ? lines_left : words_left)(parser.lines);
     items->bytes = items->decoded = allocate(items->count, items->stride);
-    for (uint8_t *out = items->decoded; lines_next(&parser.lines); out += items->stride)
-        if (!parse_line(&parser, out)) return false;
+    for (uint64_t i = 0; i < items->count; i++)
+        if (!parse_item(&parser, items->decoded + i * items->stride)) return false;
     return true;
 }
 
