@@ -2,6 +2,7 @@
 file(GLOB shared CONFIGURE_DEPENDS base/*.c compute/*.c engine/*.c files/*.c)
 add_library(wmsm_cli_shared STATIC ${shared})
 target_include_directories(wmsm_cli_shared PUBLIC .)
+target_compile_definitions(wmsm_cli_shared PRIVATE _XOPEN_SOURCE=700) # realpath
 target_link_libraries(wmsm_cli_shared PUBLIC wmsm::static popt::popt jansson::jansson)
 
 file(GLOB commands CONFIGURE_DEPENDS bench/*.c commands/*.c)

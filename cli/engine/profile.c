@@ -58,8 +58,7 @@ static void make_folders(const char *path) {
 static bool keep_old(const char *path, struct failure *failure) {
     char old[PROFILE_PATH_BYTES + sizeof ".old"];
     (void)snprintf(old, sizeof old, "%s.old", path);
-    struct stat about;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || rename(path, old) == 0) return true;
+    if (rename(path, old) == 0) return true;
     return fail_system(failure, "%s: cannot write it: %s", old, strerror(errno));
 }
 
@@ -70,7 +69,8 @@ bool profile_save(wmsm_context *context, const char *path, struct failure *failu
     make_folders(path);
     struct draft draft;
     if (draft_open(&draft, path, failure)) {
-        if (draft_write(&draft, text, strlen(text), failure)) keep_old(path, failure);
+        if (draft_write(&draft, text, strlen(text), failure) && draft.target)
+            keep_old(draft.target, failure);
         draft_close(&draft, failure);
     }
     wmsm_text_destroy(text);

@@ -83,11 +83,15 @@ static bool fail_to_write(const struct draft *draft, struct failure *failure) {
 
 bool draft_open(struct draft *draft, const char *path, struct failure *failure) {
     *draft = (struct draft){.path = path};
+    if (strcmp(path, "-") == 0)
+        return fail_input(failure, "-: standard output is for the printed result; name a file");
     struct stat about;
     if (stat(path, &about) == 0 && !S_ISREG(about.st_mode)) {
         /* A pipe or a device must be written to, not replaced. */
         draft->descriptor = open(path, O_WRONLY);
     } else {
+        draft->target = realpath(path, NULL);
+        if (draft->target) path = draft->target;
         size_t size = strlen(path) + 32;
         draft->temporary = allocate(size, 1);
         (void)snprintf(draft->temporary, size, "%s.%ld.part", path, (long)getpid());
@@ -96,6 +100,7 @@ bool draft_open(struct draft *draft, const char *path, struct failure *failure) 
     if (draft->descriptor >= 0) return true;
     fail_to_write(draft, failure);
     free(draft->temporary);
+    free(draft->target);
     return false;
 }
 
@@ -106,10 +111,12 @@ bool draft_write(struct draft *draft, const void *bytes, size_t size, struct fai
 bool draft_close(struct draft *draft, struct failure *failure) {
     if (close(draft->descriptor) != 0) fail_to_write(draft, failure);
     if (draft->temporary) {
-        if (!failed(failure) && rename(draft->temporary, draft->path) != 0)
+        if (!failed(failure) &&
+            rename(draft->temporary, draft->target ? draft->target : draft->path) != 0)
             fail_to_write(draft, failure);
         if (failed(failure)) unlink(draft->temporary);
         free(draft->temporary);
+        free(draft->target);
     }
     return !failed(failure);
 }

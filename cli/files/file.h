@@ -18,7 +18,8 @@ void file_unmap(struct file *file);
 /* A file that appears under its name only when it is whole. */
 struct draft {
     const char *path;
-    char *temporary;
+    char *target;    /* the file that it replaces, past any links; NULL if there is none */
+    char *temporary; /* NULL for a pipe or a device */
     int descriptor;
 };
 
