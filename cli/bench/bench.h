@@ -25,7 +25,8 @@ struct bench {
     uint32_t variant_count;
 };
 
-/* Appends a row for each combination to `rows`. A wrong sum is a failure, and has its row too. */
+/* Appends a row for each combination to `rows`. A wrong sum is a failure, and has its row too.
+ * Ctrl-C stops it between two calls, and leaves the rows that were finished. */
 void bench_measure(const struct bench *bench, json_t *rows, struct failure *failure);
 
 /* Runs `jobs` random requests on the first variant, and adds its findings to `result`. */

@@ -16,6 +16,8 @@
 #define WARM_UP_MS 1000
 #define LEAST_WARM_UP_ROUNDS 2
 
+#define POINTS_AT_ONCE ((uint64_t)1 << 20)
+
 /* A variant at work. Those that can share a context or bases use their owner's. */
 struct runner {
     const struct variant *variant;
@@ -167,14 +169,16 @@ static bool uses_real_gpu(const struct session *session) {
 }
 
 /* These calls are checked, and recorded as run 1 until the real run 1 replaces them. */
-static void warm_up(struct session *session) {
+static void warm_up(struct session *session, struct failure *failure) {
     uint32_t ms = session->bench->warm_up_ms;
     if (ms == WARM_UP_AUTO) ms = uses_real_gpu(session) ? WARM_UP_MS : 0;
     if (ms == 0) return;
     double start = now_ms();
     if (session->cases_done > 0 && start - session->last_case_end_ms < IDLE_MS) ms = 0;
-    for (uint64_t round = 0; round < LEAST_WARM_UP_ROUNDS || now_ms() - start < ms; round++)
+    for (uint64_t round = 0; round < LEAST_WARM_UP_ROUNDS || now_ms() - start < ms; round++) {
+        if (interrupted(failure)) return;
         call_each(session, 1);
+    }
 }
 
 static int compare_doubles(const void *a, const void *b) {
@@ -269,14 +273,16 @@ static void measure_case(struct session *session, const uint8_t *points, struct 
 
     for (uint32_t i = 0; i < bench->variant_count; i++) {
         struct runner *runner = &session->runners[i];
+        if (interrupted(failure)) return;
         progress_show(label, session->cases_done / cases);
         runner->failure.status = STATUS_DONE;
         runner->verified = true;
         if (load_bases(session, runner, points)) call(session, runner, 0);
         start_gpu(session, runner);
     }
-    warm_up(session);
+    warm_up(session, failure);
     for (uint32_t run = 1; run <= bench->runs; run++) {
+        if (interrupted(failure)) return;
         progress_show(label, (session->cases_done + run / (bench->runs + 1.0)) / cases);
         call_each(session, run);
     }
@@ -292,7 +298,7 @@ static bool measure_size(struct session *session, const uint8_t *points, struct 
         session->shape = (enum shape)bench->shapes.items[i];
         going = pose_questions(session, failure);
         if (going) measure_case(session, points, failure);
-        if (failed(failure) && bench->variant_count == 1) going = false;
+        if (interrupted(failure) || (failed(failure) && bench->variant_count == 1)) going = false;
     }
     for (uint32_t i = 0; i < bench->variant_count; i++) {
         wmsm_bases_destroy(session->runners[i].bases);
@@ -301,12 +307,24 @@ static bool measure_size(struct session *session, const uint8_t *points, struct 
     return going;
 }
 
+static bool make_points(struct span all, uint8_t *points, struct failure *failure) {
+    for (struct span block = all; block.first < all.count; block.first += block.count) {
+        progress_show("making points", (double)block.first / (double)all.count);
+        if (block.count > POINTS_AT_ONCE) block.count = POINTS_AT_ONCE; /* both are powers of 2 */
+        if (interrupted(failure) ||
+            !workload_points(block, NULL, points + block.first * plain_point_bytes(all.curve),
+                             failure))
+            return false;
+    }
+    return true;
+}
+
 /* Smaller sizes use a prefix of the largest one's points. */
 static bool measure_curve(struct session *session, wmsm_curve curve, struct failure *failure) {
     const struct bench *bench = session->bench;
     session->span = (struct span){curve, bench->seed, 0, bench_largest_size(bench)};
     uint8_t *points = allocate(session->span.count, plain_point_bytes(curve));
-    bool going = workload_points(session->span, NULL, points, failure);
+    bool going = make_points(session->span, points, failure);
     for (uint32_t i = 0; i < bench->log_sizes.count && going; i++) {
         session->log_size = bench->log_sizes.items[i];
         session->span.count = (uint64_t)1 << session->log_size;
@@ -328,8 +346,10 @@ void bench_measure(const struct bench *bench, json_t *rows, struct failure *fail
     }
 
     bool going = open_runners(&session, failure);
+    interrupts_defer();
     for (uint32_t i = 0; i < bench->curves.count && going; i++)
         going = measure_curve(&session, (wmsm_curve)bench->curves.items[i], failure);
+    interrupts_restore();
     progress_clear();
 
     for (uint32_t i = 0; i < bench->variant_count; i++) {

@@ -102,12 +102,14 @@ void bench_soak(const struct bench *bench, uint64_t jobs, json_t *result, struct
 
     json_t *samples = json_array();
     double start_ms = now_ms();
-    while (soak.jobs < jobs && !failed(failure)) {
+    interrupts_defer();
+    while (soak.jobs < jobs && !failed(failure) && !interrupted(failure)) {
         progress_show("soak", (double)soak.jobs / (double)jobs);
         run_job(&soak, failure);
         if (soak.jobs * SAMPLES / jobs > (soak.jobs - 1) * SAMPLES / jobs)
             json_array_append_new(samples, sample(&soak, start_ms));
     }
+    interrupts_restore();
     progress_clear();
     if (soak.wrong) failure_set(failure, STATUS_SYSTEM, "%" PRIu64 " sums were WRONG", soak.wrong);
     if (soak.jobs) {

@@ -45,7 +45,7 @@ static void write_terms(const struct order *order, struct draft drafts[2], uint8
     uint64_t blocks = order->all.count / BLOCK_TERMS + 1;
     uint8_t *sums = allocate(blocks, plain_bytes);
 
-    for (uint64_t i = 0; i < blocks && !failed(failure); i++) {
+    for (uint64_t i = 0; i < blocks && !interrupted(failure) && !failed(failure); i++) {
         progress_show("generating", (double)i / (double)blocks);
         block.first = i * BLOCK_TERMS;
         block.count = i + 1 < blocks ? BLOCK_TERMS : order->all.count % BLOCK_TERMS;
@@ -54,7 +54,6 @@ static void write_terms(const struct order *order, struct draft drafts[2], uint8
             workload_sum(block, scalars, sums + i * plain_bytes, failure) &&
             draft_write(&drafts[POINTS], points, block.count * order->stride, failure))
             draft_write(&drafts[SCALARS], scalars, block.count * SCALAR_BYTES, failure);
-        if (interrupted()) failure_set(failure, STATUS_INTERRUPTED, "interrupted");
     }
     progress_clear();
     wmsm_error error;

@@ -12,6 +12,7 @@
 
 static double next_draw_ms; /* 0 until work begins */
 static bool drawn;
+static atomic_bool interrupt_seen;
 
 void progress_show(const char *label, double fraction) {
     static const char full[] = "##############################";
@@ -21,6 +22,8 @@ void progress_show(const char *label, double fraction) {
     if (now < next_draw_ms) return;
     next_draw_ms = now + REDRAW_MS;
     if (!isatty(STDERR_FILENO)) return;
+    /* A driver cannot be called away from a compile. */
+    if (interrupt_seen) label = "stopping; Ctrl-C again ends it now";
     (void)fprintf(stderr, "\r[%-*.*s] %3d%% %.40s\033[K", width, (int)(fraction * width), full,
                   (int)(fraction * 100), label);
     drawn = true;
@@ -32,7 +35,6 @@ void progress_clear(void) {
     next_draw_ms = 0;
 }
 
-static atomic_bool interrupt_seen;
 static struct sigaction usual_action;
 
 static void note_interrupt(int signal_number) {
@@ -41,7 +43,8 @@ static void note_interrupt(int signal_number) {
 }
 
 void interrupts_defer(void) {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = note_interrupt,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, NULL, &usual_action);
     /* A shell starts background jobs with Ctrl-C ignored, and it must stay so. */
     if (usual_action.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);
@@ -49,20 +52,24 @@ void interrupts_defer(void) {
 
 void interrupts_restore(void) { sigaction(SIGINT, &usual_action, NULL); }
 
-bool interrupted(void) { return interrupt_seen; }
+bool interrupted(struct failure *failure) {
+    if (!interrupt_seen) return false;
+    failure_set(failure, STATUS_INTERRUPTED, "interrupted");
+    return true;
+}
 
 wmsm_status job_finish(wmsm_job *job, const char *label, wmsm_report *report, wmsm_error *error) {
     interrupts_defer();
     wmsm_status status;
     do {
-        if (interrupted()) wmsm_job_cancel(job);
+        if (interrupt_seen) wmsm_job_cancel(job);
         progress_show(label, wmsm_job_progress(job));
         status = wmsm_job_wait(job, REDRAW_MS, error);
     } while (status == WMSM_PENDING);
     progress_clear();
     interrupts_restore();
 
-    if (interrupted()) { /* even if the job got to its end first */
+    if (interrupt_seen) { /* even if the job got to its end first */
         status = WMSM_ERROR_CANCELLED;
         *error = (wmsm_error){.status = status, .message = "interrupted"};
     } else if (status == WMSM_OK && report) {

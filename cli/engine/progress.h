@@ -2,18 +2,20 @@
 #ifndef WMSM_CLI_PROGRESS_H
 #define WMSM_CLI_PROGRESS_H
 
-#include <stdbool.h>
+#include "base/failure.h"
+
 #include <wmsm/wmsm.h>
 
 /* Draws on stderr if that is a terminal, at most ten times a second; quick work shows nothing. */
 void progress_show(const char *label, double fraction);
 void progress_clear(void);
 
-/* Between these two, Ctrl-C only sets `interrupted`, so that work can stop in good order. A second
+/* Between these two, Ctrl-C is only noted, so that work can stop in good order. A second
  * Ctrl-C ends the process. */
 void interrupts_defer(void);
 void interrupts_restore(void);
-bool interrupted(void);
+/* Fails if Ctrl-C has come. */
+bool interrupted(struct failure *failure);
 
 /* Waits for `job` with a bar, cancels it on Ctrl-C, and destroys it. `report` may be NULL. */
 wmsm_status job_finish(wmsm_job *job, const char *label, wmsm_report *report, wmsm_error *error);
