@@ -106,10 +106,14 @@ static void print_plan(const json_t *plan) {
 
     size_t index;
     const json_t *item;
+    double submissions = number_at(plan, "submissions");
+    if (submissions > 3) puts("The first submission and the last two; --json lists all.\n");
     json_t *table = table_create("submission|kernel|workgroup size|x|y|z");
     json_array_foreach(json_object_get(plan, "dispatches"), index, item) {
+        double submission = number_at(item, "submission");
+        if (submission > 0 && submission < submissions - 2) continue;
         table_row(table);
-        table_cell(table, "%.0f", number_at(item, "submission"));
+        table_cell(table, "%.0f", submission);
         table_cell(table, "%s", text_at(item, "kernel"));
         table_cell(table, "%.0f", number_at(item, "workgroup_size"));
         for (size_t axis = 0; axis < 3; axis++)
