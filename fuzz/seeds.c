@@ -1,0 +1,160 @@
+/* Writes a valid input for each reader and decoder under FOLDER/TARGET/, to be mutated. */
+#include "fuzz.h"
+
+#include "api/records.h"
+#include "base/curves.h"
+#include "files/formats.h"
+#include "forge.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *folder;
+static struct forge forge;
+
+static void write_seed(const char *target, const void *choice, size_t choice_size,
+                       const void *bytes, size_t size) {
+    static unsigned number;
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder, target);
+    mkdir(path, 0777);
+    snprintf(path, sizeof path, "%s/%s/seed-%u", folder, target, number++);
+    FILE *file = fopen(path, "wb");
+    require(file);
+    require(fwrite(choice, 1, choice_size, file) == choice_size);
+    require(fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+static void seed_file(const char *format, wmsm_curve curve, enum kind kind, const void *bytes,
+                      size_t size) {
+    struct file_choice choice = {0, (uint8_t)curve, (uint8_t)kind, 0};
+    char name[FORMAT_NAME_BYTES];
+    while (format_name(choice.format, name) && strcmp(name, format) != 0) choice.format++;
+    write_seed("files", &choice, sizeof choice, bytes, size);
+}
+
+static void seed_text(const char *format, wmsm_curve curve, enum kind kind, const char *text) {
+    seed_file(format, curve, kind, text, strlen(text));
+}
+
+/* Readers do not look inside points, so these may all be infinity. */
+static void add_points(uint32_t id, wmsm_curve curve, size_t count) {
+    static const uint8_t infinity[WMSM_MAX_POINT_BYTES];
+    forge_section(&forge, id);
+    while (count-- > 0) forge_bytes(&forge, infinity, plain_point_bytes(curve));
+}
+
+static void start_zkey(const wmsm_curve_info *info, uint32_t protocol, uint32_t domain) {
+    forge_start(&forge, "zkey", 1);
+    forge_section(&forge, 1);
+    forge_u32(&forge, protocol);
+    forge_section(&forge, 2);
+    forge_prime(&forge, info->modulus, info->element_bytes);
+    forge_prime(&forge, info->order, SCALAR_BYTES);
+    forge_u32(&forge, 2); /* signals */
+    forge_u32(&forge, 0); /* public ones */
+    forge_u32(&forge, domain);
+}
+
+static void seed_snarkjs(wmsm_curve g1, wmsm_curve g2) {
+    const wmsm_curve_info *info = curve_info(g1);
+    start_zkey(info, 1, 1);
+    for (uint32_t id = 3; id <= 9; id++)
+        add_points(id, id == 7 ? g2 : g1, id < 5 || id > 7 ? 1 : 2);
+    seed_file("zkey", g2, POINTS, forge.bytes, forge.size);
+    start_zkey(info, 2, 1);
+    add_points(14, g1, 7);
+    seed_file("zkey", g1, POINTS, forge.bytes, forge.size);
+    start_zkey(info, 10, 0);
+    add_points(16, g1, 18);
+    seed_file("zkey", g1, POINTS, forge.bytes, forge.size);
+
+    forge_start(&forge, "ptau", 1);
+    forge_section(&forge, 1);
+    forge_prime(&forge, info->modulus, info->element_bytes);
+    forge_u32(&forge, 0);
+    for (uint32_t id = 2; id <= 15; id = id == 6 ? 12 : id + 1)
+        add_points(id, id == 3 || id == 6 || id == 13 ? g2 : g1, id == 12 ? 3 : 1);
+    seed_file("ptau", g1, POINTS, forge.bytes, forge.size);
+
+    forge_start(&forge, "wtns", 2);
+    forge_section(&forge, 1);
+    forge_prime(&forge, info->order, SCALAR_BYTES);
+    forge_u32(&forge, 2);
+    add_points(2, WMSM_BN254, 1); /* 64 bytes */
+    seed_file("wtns", g1, SCALARS, forge.bytes, forge.size);
+}
+
+static void seed_other_files(void) {
+    uint8_t bytes[160] = {1};
+    seed_file("arkworks-vec", WMSM_BN254, POINTS, bytes, 8 + 64);
+    seed_file("arkworks-vec-compressed", WMSM_PALLAS, SCALARS, bytes, 8 + 32);
+    seed_file("snarkvm-vec", WMSM_BLS12_377, POINTS, bytes, 8 + 96);
+    seed_file("eip2537-call", WMSM_BLS12_381, SCALARS, bytes, 160);
+    seed_file("le", WMSM_BN254, POINTS, bytes, 128);
+    bytes[0] = 64;
+    seed_file("noir-srs", WMSM_BN254, POINTS, bytes, 8 + 64);
+
+    char text[1024];
+    snprintf(text, sizeof text, "2\n1\n%096d\n%096d\n%0192d\n%096d\n%096d\n", 1, 2, 3, 4, 5);
+    seed_text("kzg-setup", WMSM_BLS12_381, POINTS, text);
+    snprintf(text, sizeof text, "0x%0320d\r\n", 1);
+    seed_text("eip2537-call", WMSM_BLS12_381, POINTS, text);
+    seed_text("hex:be", WMSM_BN254, SCALARS, text);
+    seed_text("blob", WMSM_BLS12_381, SCALARS, text);
+    seed_text("text", WMSM_BN254, SCALARS,
+              "\xef\xbb\xbf"
+              "12\r\n\n0xFf # two\n");
+    seed_text("text", WMSM_ED_BLS12_377, POINTS, "(1, 2)\ninfinity\n");
+    seed_text("hex", WMSM_BLS12_381_G2, POINTS, "[\"a\",\"b\"];1e5\t010\n");
+    seed_text("text", WMSM_GRUMPKIN, SCALARS, "[\"1\", 22]");
+    seed_text("decimal", WMSM_VESTA, SCALARS, "18446744073709551616\n");
+}
+
+static void seed_decoders(void) {
+    for (uint8_t preset = 0; wmsm_encoding_name(preset); preset++) {
+        for (uint8_t index = 0; index < CURVES; index++) {
+            const wmsm_curve curve = (wmsm_curve)(index + 1);
+            wmsm_encoding encoding = WMSM_INIT(wmsm_encoding);
+            uint8_t point[2 * WMSM_MAX_POINT_BYTES] = {0};
+            size_t size;
+            if (wmsm_encoding_preset(wmsm_encoding_name(preset), curve, &encoding, NULL) != WMSM_OK)
+                continue;
+            require(wmsm_encoding_sizes(curve, &encoding, &size, NULL, NULL) == WMSM_OK);
+            require(wmsm_known_points(curve, preset, 0, 1, &encoding, point, NULL) == WMSM_OK);
+            struct decoder_choice choice = {.preset = preset, .curve = index};
+            write_seed("decoders", &choice, sizeof choice, point, size);
+            choice.scalars = 1;
+            if (index == preset % CURVES)
+                write_seed("decoders", &choice, sizeof choice, point, SCALAR_BYTES);
+        }
+    }
+}
+
+static void seed_profile(void) {
+    struct record items[] = {
+        {{"A GPU", "1.0", "bn254", WMSM_LIMITS_ADAPTER},
+         {sizeof(wmsm_tuning), WMSM_ACCUMULATOR_COOP, WMSM_FIELD_SHADOW, 13, .coop_g = 4},
+         16,
+         900},
+        {{"A GPU", "1.0", "pallas", WMSM_LIMITS_COMPAT},
+         {sizeof(wmsm_tuning), WMSM_ACCUMULATOR_STREAM, WMSM_FIELD_NARROW, .stream_s = 8},
+         20,
+         7000}};
+    char *text;
+    require(records_print(&(struct records){items, 2, 2}, &text, NULL) == WMSM_OK);
+    write_seed("profile", "", 0, text, strlen(text));
+    free(text);
+}
+
+int main(int argc, char **argv) {
+    require(argc == 2);
+    folder = argv[1];
+    mkdir(folder, 0777);
+    seed_snarkjs(WMSM_BN254, WMSM_BN254_G2);
+    seed_snarkjs(WMSM_BLS12_381, WMSM_BLS12_381_G2);
+    seed_other_files();
+    seed_decoders();
+    seed_profile();
+    return 0;
+}
