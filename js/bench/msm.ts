@@ -3,7 +3,7 @@
 //   node build/bench/msm.js [--curve bn254] [--log-n 16,20] [--device gpu] [--limits default]
 import { parseArgs } from "node:util";
 import { type ContextOptions, createContext, type Curve } from "wmsm";
-import { makeWorkload, median, timeMsm } from "./workload.js";
+import { makeWorkload, timeMsm, warmMedian } from "./workload.js";
 
 const { values } = parseArgs({
   options: {
@@ -26,10 +26,10 @@ for (const logN of values["log-n"].split(",").map(Number)) {
   using bases = await context.loadBases(curve, workload.points, { inSubgroup: true });
   const loadMs = performance.now() - start;
   const { ms: firstMs, report } = await timeMsm(bases, workload);
-  const times = [];
-  for (let i = 0; i < Number(values.runs); i++) times.push((await timeMsm(bases, workload)).ms);
+  const time = async (): Promise<number> => (await timeMsm(bases, workload)).ms;
+  const medianMs = await warmMedian(Number(values.runs), time);
   const { device, adapter, accumulator, field, window, workers } = report;
-  const ms = { loadMs, firstMs, medianMs: median(times), minMs: Math.min(...times) };
+  const ms = { loadMs, firstMs, medianMs };
   const row = { curve, logN, ...ms, device, adapter, accumulator, field, window, workers };
   console.log(JSON.stringify(row, (_, v: unknown) => (typeof v === "number" ? +v.toFixed(2) : v)));
 }

@@ -3,19 +3,21 @@
 //   node build/bench/proof.js KEY.zkey WITNESS.wtns [--devices cpu,auto] [--runs 7] [--rounds 1]
 //
 // "first" counts from before `accelerate` to the end of a new process's first proof. The warm
-// proofs follow `prepare`. The key and the witness are in memory, and every proof is verified.
+// proofs follow `prepare`. Their MSMs are timed in place, and again back to back. The key and the
+// witness are in memory, and every proof is verified.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import os from "node:os";
 import { parseArgs } from "node:util";
 import type { Curve, Device } from "wmsm";
-import type { FfCurve } from "../src/ffjavascript.js";
-import { median } from "./workload.js";
+import type { Curve as SnarkjsCurve } from "snarkjs";
+import { median, warmMedian, WrongSum } from "./workload.js";
 
 interface Figures {
   firstMs: number;
   proofMs: number;
   msmMs: number;
+  aloneMs: number;
   /** Where the MSMs of the warm proofs ran. */
   ran: string;
 }
@@ -30,19 +32,33 @@ const { values, positionals } = parseArgs({
   },
 });
 
-/** Adds the time in a curve's MSMs to the returned object. */
-function timeMsms(curve: FfCurve): { ms: number } {
-  const spent = { ms: 0 };
+interface Call {
+  ms: number;
+  /** Makes the call again, checks that the sum is the same, and returns the time. */
+  repeat(): Promise<number>;
+}
+
+/** Appends each MSM of a curve to the returned list. */
+function recordMsms(curve: SnarkjsCurve): Call[] {
+  const calls: Call[] = [];
   for (const group of [curve.G1, curve.G2]) {
-    const inner = group.multiExpAffine;
+    const inner = group.multiExpAffine.bind(group);
     group.multiExpAffine = async (...args) => {
-      const start = performance.now();
-      const sum = await inner(...args);
-      spent.ms += performance.now() - start;
+      const timed = async (): Promise<{ sum: Uint8Array; ms: number }> => {
+        const start = performance.now();
+        return { sum: await inner(...args), ms: performance.now() - start };
+      };
+      const { sum, ms } = await timed();
+      const repeat = async (): Promise<number> => {
+        const again = await timed();
+        if (!group.eq(again.sum, sum)) throw new WrongSum("a repeated MSM gave another sum");
+        return again.ms;
+      };
+      calls.push({ ms, repeat });
       return sum;
     };
   }
-  return spent;
+  return calls;
 }
 
 async function measure(device: Device | "stock"): Promise<Figures> {
@@ -67,17 +83,22 @@ async function measure(device: Device | "stock"): Promise<Figures> {
   for (const group of [g1, `${g1}-g2`]) await hook?.context.prepare(group as Curve);
   proofs.push(await prove(), await prove());
 
-  const spent = timeMsms(curve);
+  const calls = recordMsms(curve);
   const before = hook?.counters;
   const [proofMs, msmMs] = [[] as number[], [] as number[]];
   for (let i = 0; i < Number(values.runs); i++) {
-    [start, spent.ms] = [performance.now(), 0];
+    [start, calls.length] = [performance.now(), 0];
     proofs.push(await prove());
     proofMs.push(performance.now() - start);
-    msmMs.push(spent.ms);
+    msmMs.push(calls.reduce((total, { ms }) => total + ms, 0));
   }
   const count = (on: "cpu" | "gpu"): number => (hook?.counters[on] ?? 0) - (before?.[on] ?? 0);
   const ran = hook ? `${count("gpu")} GPU, ${count("cpu")} CPU` : "snarkjs";
+  const aloneMs = await warmMedian(Number(values.runs), async () => {
+    let total = 0;
+    for (const call of calls) total += await call.repeat();
+    return total;
+  });
 
   hook?.undo();
   for (const { proof, publicSignals } of proofs) {
@@ -86,7 +107,7 @@ async function measure(device: Device | "stock"): Promise<Figures> {
     }
   }
   await curve.terminate();
-  return { firstMs, proofMs: median(proofMs), msmMs: median(msmMs), ran };
+  return { firstMs, proofMs: median(proofMs), msmMs: median(msmMs), aloneMs, ran };
 }
 
 function compare(): void {
@@ -96,15 +117,22 @@ function compare(): void {
       const args = [...process.argv.slice(1), "--child", device];
       const output = execFileSync(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
       figures.push(JSON.parse(output.toString()) as Figures);
+      console.error(
+        device,
+        output
+          .toString()
+          .replace(/\.\d+/g, (digits) => digits.slice(0, 2))
+          .trim(),
+      );
     }
   }
-  const columns = ["firstMs", "proofMs", "msmMs"] as const;
+  const columns = ["firstMs", "proofMs", "msmMs", "aloneMs"] as const;
   const typical = (device: string, column: (typeof columns)[number]): number =>
     median(samples.get(device)?.map((figures) => figures[column]) ?? []);
   console.log(
-    `| ${os.availableParallelism()} cores | First proof | Warm proof | Its MSMs | Ran on |`,
+    `| ${os.availableParallelism()} cores | First proof | Warm proof | Its MSMs | MSMs alone | Ran on |`,
   );
-  console.log("|---|---:|---:|---:|---|");
+  console.log("|---|---:|---:|---:|---:|---|");
   for (const [device, [figures]] of samples) {
     const cells = columns.map((column) => {
       const ms = typical(device, column);

@@ -1,6 +1,13 @@
 // The little of snarkjs that the benchmark calls; the package has no types of its own.
 declare module "snarkjs" {
-  type Curve = import("../src/ffjavascript.js").FfCurve & { terminate(): Promise<void> };
+  type Group = import("../src/ffjavascript.js").FfGroup & {
+    eq(a: Uint8Array, b: Uint8Array): boolean;
+  };
+  export interface Curve {
+    G1: Group;
+    G2: Group;
+    terminate(): Promise<void>;
+  }
 
   export const groth16: {
     prove(key: unknown, witness: unknown): Promise<{ proof: unknown; publicSignals: unknown }>;

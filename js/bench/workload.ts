@@ -1,6 +1,8 @@
 // Inputs with a known answer and checked timings, for the benchmarks here and for the page.
 import type { Bases, BatchOptions, Context, Curve, JobOptions, Report } from "wmsm";
 
+const WARM_UP_MS = 1000;
+
 export interface Workload {
   curve: Curve;
   points: Uint8Array;
@@ -41,6 +43,14 @@ export async function timeMsm(
     throw new WrongSum(`the ${report.device.toUpperCase()} gave a wrong sum`);
   }
   return { ms, report };
+}
+
+/** The median of `runs` timings, after a second of untimed ones: an idle GPU lowers its clocks. */
+export async function warmMedian(runs: number, time: () => Promise<number>): Promise<number> {
+  for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await time();
+  const times = [];
+  for (let i = 0; i < runs; i++) times.push(await time());
+  return median(times);
 }
 
 export const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;

@@ -107,7 +107,8 @@ export class Router {
         return { value: await task(gpu ? this.gpu : this.cpu), note, fellBack: false };
       } catch (error) {
         if (!gpu || device !== "auto" || !isGpuFailure(error)) throw error;
-        this.#countFailure(error);
+        // A job that does not fit says nothing of the next one.
+        if (hasCode(error, "no-gpu", "device")) this.#countFailure(error);
         const note = `the CPU took over: ${error.message}`;
         return { value: await task(this.cpu), note, fellBack: true };
       }

@@ -130,7 +130,9 @@ test("under auto the CPU serves until the GPU is ready, and again when it is los
     return sum.report;
   };
   assert.match((await run()).note, /CPU serves until/);
-  while ((await run()).device === "cpu") await sleep(500);
+  let latest;
+  while (/CPU serves until/.test((latest = await run()).note)) await sleep(500);
+  assert.equal(latest.device, "gpu", latest.note);
   assert.match((await bases.msm([1n, 2n])).report.note, /too small/);
 
   const report = await run({ onProgress: () => gpu.devices[0].destroy() });
