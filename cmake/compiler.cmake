@@ -20,6 +20,9 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Werror=implicit-function-declaration)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+  add_compile_options(-Wno-enum-float-conversion) # our constants are enumerators
+endif()
 if(WMSM_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -221,7 +221,7 @@ static void only_the_subgroup_is_let_in(void **state) {
             fail_test("point %zu", i);
 }
 
-static int run_tests(wmsm_field field) {
+static int run_suites(wmsm_field field) {
     const struct CMUnitTest bases[] = {
         cmocka_unit_test(only_the_curve_is_let_in),
         cmocka_unit_test(only_the_subgroup_is_let_in),
@@ -264,7 +264,7 @@ int main(int argc, char **argv) {
     random_state = random_seeded(toy);
     point_count = toy_points(toy, points);
     rig_open(&rig);
-    const int failures = run_tests(field);
+    const int failures = run_suites(field);
     rig_close(&rig);
     return failures != 0;
 }
