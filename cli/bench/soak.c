@@ -25,7 +25,7 @@ struct soak {
 };
 
 static uint64_t draw(struct soak *soak, uint64_t bound) {
-    return random_next(&soak->random) % bound;
+    return bound > 1 ? random_next(&soak->random) % bound : 0;
 }
 
 /* From 0 to the size of the bases, with every magnitude equally likely. */

@@ -96,7 +96,7 @@ void print_speedups(const json_t *rows) {
         if (!baseline) baseline = name;
         if (strcmp(name, baseline) != 0) json_object_set_new(rivals, name, json_null());
     }
-    if (json_object_size(rivals) == 0) {
+    if (!baseline || json_object_size(rivals) == 0) {
         json_decref(rivals);
         return;
     }

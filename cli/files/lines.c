@@ -53,8 +53,9 @@ bool lines_open(const struct file *file, struct lines *lines, struct failure *fa
 /* A spreadsheet's #N/A is no comment: dropping its line would shift all later ones. */
 static struct word without_comment(struct word line) {
     const char *mark = memchr(line.text, '#', line.length);
-    size_t before = mark ? (size_t)(mark - line.text) : line.length;
-    if (before + 1 >= line.length || isblank((unsigned char)mark[1])) line.length = before;
+    if (!mark) return line;
+    size_t before = (size_t)(mark - line.text);
+    if (before + 1 == line.length || isblank((unsigned char)mark[1])) line.length = before;
     return line;
 }
 

@@ -8,7 +8,7 @@
 
 #define PLONK "compute --points key.zkey --scalars w.wtns"
 
-enum { PLONK_DOMAIN = SAMPLE_TERMS - 6 };
+enum { PLONK_DOMAIN = SAMPLE_TERMS - 6, FFLONK = 10 };
 
 static struct forge forge;
 
@@ -24,8 +24,9 @@ static void forge_key(const struct sample *sample, uint32_t protocol, uint32_t d
     const wmsm_encoding montgomery = {sizeof montgomery, .montgomery_bits = 8 * size};
     uint8_t points[sizeof sample->point_bytes];
     forge_start(&forge, "zkey", 1);
-    forge_section(&forge, 14);
-    forge_bytes(&forge, points, sample_encode_points(sample, &montgomery, points));
+    const size_t all = sample_encode_points(sample, &montgomery, points);
+    forge_section(&forge, protocol == FFLONK ? 16 : 14);
+    forge_bytes(&forge, points, protocol == FFLONK ? (9 * domain + 18) * 2 * size : all);
     forge_section(&forge, 1);
     forge_u32(&forge, protocol);
     forge_section(&forge, 2);
@@ -72,6 +73,9 @@ static void a_plonk_key_names_its_curve(void **state) {
                      sample_sum(sample, 0, 0, 5));
         assert_string_equal(text_of(json_of(run("inspect key.zkey --json")), "kind"),
                             "PLONK proving key");
+        forge_key(sample, FFLONK, 0);
+        assert_point(json_of(run(PLONK " --count 18 --json")), sample->curve,
+                     sample_sum(sample, 0, 0, 18));
     }
     assert_refused(run(PLONK " --curve bn254"), "key.zkey|is on bls12-381, not bn254");
     assert_refused(run(PLONK " --section A"), "key.zkey: has no section A|PTau");
