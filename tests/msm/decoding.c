@@ -266,7 +266,7 @@ static void refuse_bad_points(const struct encoded *in) {
     for (const struct flaw *flaw = flaws; flaw < flaws + COUNT_OF(flaws); flaw++) {
         const size_t index = places[random_below(&in->engine->random, COUNT_OF(places))];
         if (!engine_takes(in->engine, 2) || !flaw->spoil(in, index)) continue;
-        flaw->spoil(in, COUNT - 1);
+        if (index != COUNT - 1) flaw->spoil(in, COUNT - 1);
         assert_refused(in, flaw, index);
         put_point(in, index, true_point(in, index));
         put_point(in, COUNT - 1, true_point(in, COUNT - 1));
