@@ -15,6 +15,7 @@ static wmsm_status open_device(struct lane *lane, wmsm_error *error) {
         .kernels_read_uploads = profile_find(&lane->adapter)->kernels_read_uploads &&
                                 lane->context->options.limits == WMSM_LIMITS_ADAPTER,
         .serial_compiles = profile_find(&lane->adapter)->serial_compiles,
+        .polling_ms = profile_find(&lane->adapter)->polling_ms,
     };
     return platform->open(platform, &request, &lane->device, error);
 }

@@ -33,6 +33,11 @@ void pool_run(struct pool *pool, pool_task run, void *argument, size_t count) {
     run_alone(run, argument, count);
 }
 
+void pool_stand_by(struct pool *pool, double ms) {
+    (void)pool;
+    (void)ms;
+}
+
 #else
 
 #include <pthread.h>
@@ -65,6 +70,7 @@ struct pool {
     atomic_size_t unclaimed, unfinished;
     atomic_uint sleepers;
     atomic_bool closing;
+    _Atomic double standing_by_until;
     pthread_mutex_t mutex;
     pthread_cond_t work_posted, work_done;
     unsigned size, started;  /* both count the caller */
@@ -85,6 +91,8 @@ static unsigned core_count(void) {
 }
 
 static bool has_work(struct pool *pool) { return pool->unclaimed > 0 || pool->closing; }
+
+static bool stands_by(struct pool *pool) { return clock_ms() < pool->standing_by_until; }
 
 static bool is_done(struct pool *pool) { return pool->unfinished == 0; }
 
@@ -126,10 +134,11 @@ static void *work(void *argument) {
     struct pool *pool = self->pool;
     while (!pool->closing) {
         run_tasks(pool, (unsigned)(self - pool->workers));
-        if (spin_until(has_work, pool)) continue;
+        if (spin_until(has_work, pool) || stands_by(pool)) continue;
         pthread_mutex_lock(&pool->mutex);
         pool->sleepers++;
-        while (!has_work(pool)) pthread_cond_wait(&pool->work_posted, &pool->mutex);
+        while (!has_work(pool) && !stands_by(pool))
+            pthread_cond_wait(&pool->work_posted, &pool->mutex);
         pool->sleepers--;
         pthread_mutex_unlock(&pool->mutex);
     }
@@ -183,6 +192,7 @@ void pool_run(struct pool *pool, pool_task run, void *argument, size_t count) {
         run_alone(run, argument, count);
         return;
     }
+    pool->standing_by_until = 0;
     pool->run = run;
     pool->argument = argument;
     pool->count = count;
@@ -194,6 +204,14 @@ void pool_run(struct pool *pool, pool_task run, void *argument, size_t count) {
     pthread_mutex_lock(&pool->mutex);
     while (!is_done(pool)) pthread_cond_wait(&pool->work_done, &pool->mutex);
     pthread_mutex_unlock(&pool->mutex);
+}
+
+void pool_stand_by(struct pool *pool, double ms) {
+    if (pool_size(pool) == 1 || ms <= 0) return;
+    pthread_mutex_lock(&pool->mutex);
+    pool->standing_by_until = clock_ms() + ms;
+    pthread_mutex_unlock(&pool->mutex);
+    pthread_cond_broadcast(&pool->work_posted);
 }
 
 #endif

@@ -20,4 +20,7 @@ unsigned pool_size(const struct pool *pool);
  */
 void pool_run(struct pool *pool, pool_task run, void *argument, size_t count);
 
+/* Wakes the workers for a run that is expected within `ms`. */
+void pool_stand_by(struct pool *pool, double ms);
+
 #endif

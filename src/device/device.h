@@ -105,6 +105,7 @@ struct device_request {
     bool int64, time_stages;
     bool kernels_read_uploads; /* a wish: it is beyond standard WebGPU */
     bool serial_compiles;      /* some drivers fail when two compiles overlap */
+    double polling_ms;         /* `wait` does not sleep until so long after a submission */
 };
 
 /* A WebGPU implementation and its adapters, best first. */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
+
 /* A compile can take seconds, and whoever waits for it must still notice a cancellation. */
 enum { COMPILE_WAIT_MS = 20 };
 
@@ -101,6 +103,7 @@ static void wait_for_awaited(struct device *base) {
             monitor_wait(&device->compiled, COMPILE_WAIT_MS);
         monitor_leave(&device->compiled);
     } else if (device->awaited_submission && is_safe_to_poll(device)) {
+        if (clock_ms() < device->submitted_ms + device->polling_ms) return;
         wgpuDevicePoll(device->handle, true, &device->awaited_submission);
     }
 }
@@ -192,6 +195,7 @@ wmsm_status wgpu_open(WGPUAdapter adapter, const wmsm_adapter *description,
     struct wgpu_device *device = device_create();
     if (!device) return fail_memory(error);
     device->serial_compiles = request->serial_compiles;
+    device->polling_ms = request->polling_ms;
     device->time_stages = request->time_stages && description->timestamps;
     device->base = (struct device){.ops = &wgpu_ops, .adapter = *description};
     device->base.adapter.limits = request->limits;

@@ -30,6 +30,7 @@ struct wgpu_device {
     /* What last gave WMSM_PENDING: a kernel, or else a submission, or 0 if it is over. */
     struct device_kernel *awaited_kernel;
     WGPUSubmissionIndex awaited_submission;
+    double submitted_ms, polling_ms;
 
     bool time_stages;
     struct lap *laps;

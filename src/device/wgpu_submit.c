@@ -1,6 +1,8 @@
 /* From a list of commands to one submission. */
 #include "device/wgpu_device.h"
 
+#include "base/clock.h"
+
 struct recording {
     struct wgpu_device *device;
     WGPUCommandEncoder encoder;
@@ -89,6 +91,7 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
         for (size_t i = 0; i < count; i++)
             for (size_t b = 0; b < DEVICE_MAX_BINDINGS && commands[i].buffers[b]; b++)
                 commands[i].buffers[b]->last_use = index;
+        device->submitted_ms = clock_ms();
         if (recording.lap) wgpu_lap_submitted(device, recording.lap);
     }
     wgpuCommandBufferRelease(work);

@@ -107,8 +107,10 @@ static wmsm_status next_chunk(struct msm_task *t, wmsm_error *error) {
     steps_begin(&steps, &t->plan.input.limits, error);
     plan_reduce_steps(&t->plan, &t->pass, t->gpu->seal, &steps);
     t->phase = READING;
-    return submit_last(t->gpu, exported_bytes(t), &(struct submission){&steps, t->kernels, NULL},
-                       error);
+    TRY(submit_last(t->gpu, exported_bytes(t), &(struct submission){&steps, t->kernels, NULL},
+                    error));
+    pool_stand_by(t->gpu->pool, t->gpu->profile->polling_ms);
+    return WMSM_OK;
 }
 
 static wmsm_status send_points(struct msm_task *t, wmsm_error *error) {
@@ -145,6 +147,7 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
     TRY(submit_upload(gpu, (size_t)chunk->scalar_count * SCALAR_BYTES,
                       chunk_is_fetched(&t->plan, chunk),
                       &(struct submission){&steps, t->kernels, t->msm.resident}, error));
+    pool_stand_by(gpu->pool, gpu->profile->polling_ms);
     t->digits_done += (double)chunk->scalar_count * t->pass.window_count;
     t->task.progress = t->digits_done / t->digits;
     t->phase = NEXT_CHUNK;

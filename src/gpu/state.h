@@ -11,6 +11,7 @@ struct known_limbs;
 struct gpu {
     struct device *device;
     struct pool *pool;
+    const struct profile *profile;
     double additions_per_ms; /* of cost 1: the profile's guess, then what jobs have shown */
 
     struct pipeline *pipelines;

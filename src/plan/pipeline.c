@@ -111,17 +111,15 @@ static void sort(const struct stream *stream, struct steps *steps) {
 }
 
 static void merge(const struct plan *plan, uint32_t slices, struct steps *steps) {
-    const uint32_t fan_in = merge_fan_in(plan);
     for (uint32_t first = 0, count = slices; count > 1;) {
-        const uint32_t threads = (uint32_t)divide_up(count, fan_in);
         steps_add(steps, &(struct launch){KERNEL_MERGE,
                                           WMSM_STAGE_MERGE,
-                                          threads,
+                                          count,
                                           0,
                                           {BUFFER_HEAD_KEYS, BUFFER_HEADS, BUFFER_BUCKETS},
-                                          {first, count, fan_in}});
+                                          {first, count}});
         first += count;
-        count = threads;
+        count = (uint32_t)divide_up(count, merge_fan_in(plan));
     }
 }
 

@@ -185,6 +185,8 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
     if (variant->coop_g > kernel_workgroup_size(KERNEL_COOP, &input->limits))
         return fail(error, WMSM_ERROR_LIMIT, "G = %u exceeds the device's workgroup size",
                     variant->coop_g);
+    if (kernel_workgroup_size(KERNEL_MERGE, &input->limits) < 2)
+        return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have only one thread");
     for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
         const uint32_t bytes =
             kernel_workgroup_memory(kernel, kernel_workgroup_size(kernel, &input->limits),

@@ -21,6 +21,7 @@ static const struct family families[] = {
       .threads = 132 * 768,
       .unrolled = true,
       .kernels_read_uploads = true,
+      .polling_ms = 5,
       .additions_per_ms = 1e6,
       .call_ms = 0.6,
       .start_ms = 2000}},

@@ -14,6 +14,8 @@ struct profile {
     bool unrolled;             /* `wide` formulas over Fp inline each product */
     bool kernels_read_uploads; /* where the implementation lets them: see parts/fetch.wgsl */
     bool serial_compiles;
+    /* Where jobs are so short that waking a thread counts, threads stay awake for this long. */
+    double polling_ms;
     /* Rough figures, on the slow side, for BN254 with the family's usual field layout. */
     double additions_per_ms, call_ms, start_ms;
 };

@@ -5,8 +5,6 @@
 enum {
     SHORTEST_XYZZ_SLICE = 4,
     SHORTEST_AFFINE_SLICE = 8,
-    SPARSE_FAN_IN = 2,
-    DENSE_FAN_IN = 4,
     SEGMENT_SHARE = 2,
 };
 
@@ -37,10 +35,8 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
 
 bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }
 
-/* Crowded buckets go through every level, so what counts is the depth in additions. Uniform scalars
- * leave all but the first levels empty, so what counts is how many there are. */
 uint32_t merge_fan_in(const struct plan *plan) {
-    return is_sparse(&plan->input) ? SPARSE_FAN_IN : DENSE_FAN_IN;
+    return kernel_workgroup_size(KERNEL_MERGE, &plan->input.limits);
 }
 
 uint64_t plan_rows(const struct plan *plan) {

@@ -21,7 +21,7 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries);
 /* Whether most scalars are small or zero. Such jobs have crowded buckets and little to add. */
 bool is_sparse(const struct plan_input *input);
 
-/* How many heads one thread of the merge takes. */
+/* How many heads of one level of the merge make one of the next. */
 uint32_t merge_fan_in(const struct plan *plan);
 
 /* The reduction cuts a row into 2^segment_bits segments of 2^length_bits buckets, and leaves

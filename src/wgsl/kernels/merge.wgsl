@@ -1,44 +1,53 @@
-// Adds heads to their buckets, by the schedule of slices.wgsl: thread i takes the `fan_in` heads of
-// slice i, and may leave a head of its own for the next level. Levels lie one after another in the
-// same two buffers, so even a bucket that holds the whole stream is summed in logarithmic depth.
+// Adds heads to their buckets. Thread i takes head i of this level.
+//
+// A workgroup sums each of its runs of equal keys as a tree, in place. A run that began in an
+// earlier workgroup becomes this one's head in the next level, which lies behind this level in the
+// same two buffers. So even a bucket that holds the whole stream is summed in logarithmic depth.
 
-struct Params { launch: Launch, first: u32, count: u32, fan_in: u32 }
+struct Params { launch: Launch, first: u32, count: u32 }
 
 @group(0) @binding(2) var<storage, read_write> head_keys: array<u32>;
 @group(0) @binding(3) var<storage, read_write> heads: array<FeQuad>;
 @group(0) @binding(4) var<storage, read_write> buckets: array<FeQuad>;
 
+fn key_at(index: u32) -> u32 {
+    if index >= params.count { return NO_KEY; }
+    let position = params.first + index;
+    return head_keys[position];
+}
+
+// How many heads of this workgroup come before this one in its run.
+fn rank_in_run(thread: Thread, key: u32) -> u32 {
+    var rank = 0u;
+    for (var reach = WORKGROUP / 2; reach > 0; reach >>= 1) {
+        if rank + reach <= thread.lane && key_at(thread.index - rank - reach) == key { rank += reach; }
+    }
+    return rank;
+}
+
 fn run(thread: Thread) {
-    let level_end = params.first + params.count;
-    let first = params.first + thread.index * params.fan_in;
-    if first >= level_end { return; }
-    let end = min(first + params.fan_in, level_end);
-    let own_head = level_end + thread.index;
+    let own = params.first + thread.index;
+    let key = key_at(thread.index);
+    let rank = rank_in_run(thread, key);
+    let moves_up = thread.lane == 0 && key != NO_KEY && key_at(thread.index - 1) == key;
 
-    var head_key = NO_KEY;
-    let before = first - 1;
-    if thread.index > 0 && head_keys[before] == head_keys[first] { head_key = head_keys[first]; }
-    head_keys[own_head] = head_key;
+    // The last turn, at the same call site, adds the run's bucket.
+    for (var reach = 1u; reach <= opaque(WORKGROUP); reach <<= 1) {
+        let last = reach == WORKGROUP;
+        let has_partner = thread.lane + reach < WORKGROUP && key_at(thread.index + reach) == key;
+        if key != NO_KEY && (rank & (2 * reach - 1)) == 0 && select(has_partner, !moves_up, last) {
+            let partner = own + reach;
+            var other = FeQuad();
+            if last { other = buckets[key]; } else { other = heads[partner]; }
+            let sum = point_pack(point_add(point_unpack(heads[own]), point_unpack(other)));
+            if last { buckets[key] = sum; } else { heads[own] = sum; }
+        }
+        storageBarrier();
+    }
 
-    var sum = Point();
-    var open_key = head_key;
-    var position = first;
-    loop {
-        // Skipping apart from adding lets lanes with few heads add in the same turn.
-        while position < end && head_keys[position] == NO_KEY { position++; }
-        if position == end { break; }
-        let key = head_keys[position];
-        if key != open_key {
-            open_key = key;
-            sum = point_unpack(buckets[key]);
-        }
-        sum = point_add(sum, point_unpack(heads[position]));
-        position++;
-        if position < end && head_keys[position] == key { continue; }
-        if key == head_key {
-            heads[own_head] = point_pack(sum);
-        } else {
-            buckets[key] = point_pack(sum);
-        }
+    if thread.lane == 0 && thread.index < params.count {
+        let above = params.first + params.count + thread.group;
+        head_keys[above] = select(NO_KEY, key, moves_up);
+        if moves_up { heads[above] = heads[own]; }
     }
 }
