@@ -1,6 +1,7 @@
 /* Montgomery sums, column by column. `t` holds a column, and then its carry into the next. */
 #include <stdio.h>
 
+#include "base/integer.h"
 #include "wgsl/columns.h"
 #include "wgsl/emit.h"
 
@@ -106,48 +107,82 @@ static void schoolbook_column(struct emitter *e, unsigned k) {
     }
 }
 
-/* The same column with half the multiplications, by Karatsuba's identity
- *     x[i] y[j] + x[j] y[i] = (x[i] - x[j]) (y[j] - y[i]) + x[i] y[i] + x[j] y[j].
- * A column then needs the x[i] y[i] of a range of i: `diagonal` sums them as the range grows, and
- * its earlier values take them out as it shrinks. m[0] stays outside, since its partner m[k] is not
- * known in time. Sums wrap on the way; the column's true value is the proven one. */
+/* Karatsuba's identity trades multiplications for subtractions, which cost a third as much:
+ *     X[i] Y[j] + X[j] Y[i] = (X[i] - X[j]) (Y[j] - Y[i]) + X[i] Y[i] + X[j] Y[j].
+ * X[i] is a block of limbs, so that each difference serves several products. Limb 0 is in no block,
+ * since its partner m[k] is not known in time. */
+static unsigned block_limbs(const struct limbs *limbs) { return limbs->count % 2 ? 2 : 1; }
+
+/* x[i] - x[j] as i32. */
+static word difference(const struct emitter *e, char x, unsigned i, unsigned j) {
+    word w;
+    if (x == 'p')
+        (void)snprintf(w.chars, sizeof w, "%di", e->limbs->modulus[i] - e->limbs->modulus[j]);
+    else
+        (void)snprintf(w.chars, sizeof w, "%c%u - %c%u", x, i, x, j);
+    return w;
+}
+
+static void add_product(const struct emitter *e, const char *target, word x, word y) {
+    text_print(e->out, "    %s += u64(i64(%s) * i64(%s));\n", target, x.chars, y.chars);
+}
+
+/* Adds to `diagonal` column k of the sum of all X[i] Y[i], each in the place of X[i] Y[0]. */
+static void add_diagonal(const struct emitter *e, char x, char y, unsigned k) {
+    const unsigned block = block_limbs(e->limbs);
+    for (unsigned i = 1; i < MIN(k, e->limbs->count); i++)
+        if (k - i <= block)
+            add_product(e, "diagonal", integer(e, (struct factor){x, i}),
+                        integer(e, (struct factor){y, k - 1 - (i - 1) % block}));
+}
+
+/* Adds the rest of column k of x y, but for x[k] y[0]. The newest limbs of m come last, so that the
+ * others need not wait for them. */
+static void add_off_diagonal(const struct emitter *e, char x, char y, unsigned k) {
+    const unsigned n = e->limbs->count;
+    const unsigned block = block_limbs(e->limbs);
+    if (k > 0 && k < n)
+        add_product(e, "t", integer(e, (struct factor){x, 0}), integer(e, (struct factor){y, k}));
+    for (unsigned i = k < n ? 1 : k - n + 1; i < MIN(k, n); i++) {
+        const unsigned j = k - i;
+        const unsigned x_block = (i - 1) / block, y_block = (j - 1) / block;
+        if (x_block <= y_block) continue;
+        const unsigned apart = (x_block - y_block) * block;
+        add_product(e, "t", difference(e, x, i, i - apart), difference(e, y, j, j + apart));
+    }
+}
+
+/* A column needs the X[i] Y[i] of a range of i: `diagonal` sums them as the range grows, and its
+ * earlier values take them out as it shrinks. Sums wrap on the way; the column's true value is the
+ * proven one. */
 static void karatsuba_column(struct emitter *e, unsigned k) {
     const unsigned n = e->limbs->count;
-    const int32_t *p = e->limbs->modulus;
-    const unsigned first = k < n ? 0 : k - n + 1;
+    const unsigned block = block_limbs(e->limbs);
     const unsigned products = e->sum->square ? 0 : e->sum->products;
 
-    for (unsigned part = 0; part < products && k < n; part++)
-        text_print(e->out, "    diagonal += u64(i64(%c%u) * i64(%c%u));\n", "ac"[part], k,
-                   "bd"[part], k);
-    if (k == n) text_print(e->out, "    diagonal += %u;\n", 1U << (e->limbs->bits - 1));
-    if (k < n)
-        text_print(e->out, "    t += diagonal;\n");
-    else
-        text_print(e->out, "    t += diagonal - diagonal%u;\n", k - n);
-
-    for (unsigned i = first; 2 * i <= k && e->sum->square; i++)
+    if (k >= block) text_print(e->out, "    diagonal = diagonal%u;\n", k - block);
+    if (k >= n && k < n + block)
+        text_print(e->out, "    diagonal += %u;\n", 1U << (e->limbs->bits - 1));
+    for (unsigned i = k < n ? 0 : k - n + 1; 2 * i <= k && e->sum->square; i++)
         add_term(e, &(struct term){{'a', i}, {'a', k - i}, 2 * i < k, 0});
     for (unsigned part = 0; part < products; part++) {
-        const char x = "ac"[part];
-        const char y = "bd"[part];
-        for (unsigned i = first; 2 * i < k; i++)
-            text_print(e->out, "    t += u64(i64(%c%u - %c%u) * i64(%c%u - %c%u));\n", x, i, x,
-                       k - i, y, k - i, y, i);
+        const char x = "ac"[part], y = "bd"[part];
+        add_diagonal(e, x, y, k);
+        add_off_diagonal(e, x, y, k);
+        if (k < n) add_term(e, &(struct term){{x, k}, {y, 0}, false, part});
     }
-    if (k > 0 && k < n) add_term(e, &(struct term){{'m', 0}, {'p', k}, false, 2});
-    /* The newest limb of m comes last, so that the rest need not wait for it. */
-    for (unsigned i = (k + 1) / 2; i-- > (first ? first : 1);)
-        text_print(e->out, "    t += u64(i64(m%u - m%u) * i64(%di));\n", i, k - i, p[k - i] - p[i]);
+    add_diagonal(e, 'm', 'p', k);
+    add_off_diagonal(e, 'm', 'p', k);
+    text_print(e->out, "    let diagonal%u = diagonal;\n", k);
 
     if (k >= n) {
+        text_print(e->out, "    t += diagonal - diagonal%u;\n", k - n + 1);
         take_limb(e, k - n);
         return;
     }
+    text_print(e->out, "    t += diagonal;\n");
     find_quotient(e, k);
     add_term(e, &(struct term){{'m', k}, {'p', 0}, false, 2});
-    if (k > 0) text_print(e->out, "    diagonal += u64(i64(m%u) * i64(%di));\n", k, p[k]);
-    text_print(e->out, "    let diagonal%u = diagonal;\n", k);
 }
 
 static void emit_sum(struct text *out, const struct limbs *limbs, const struct sum *sum) {
