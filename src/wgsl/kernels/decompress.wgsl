@@ -1,11 +1,12 @@
 // Turns compressed points into bases. Thread i takes point i of the upload.
 
-// Of the plain value, judged on c1 unless that is zero.
+// Of the plain value. Size is judged on c1 and parity on c0, or on the other if that one is zero.
 fn has_sign(a: Fe) -> bool {
+    let by_parity = params.sign_is_parity == 1;
     var judged = fe_c1(a);
-    if fp_is_blank(judged) { judged = fe_c0(a); }
+    if select(fp_is_blank(judged), !fp_is_blank(fe_c0(a)), by_parity) { judged = fe_c0(a); }
     let plain = fp_canonical(fp_mul(judged, FP_UNIT));
-    if params.sign_is_parity == 1 { return (plain[0] & 1) == 1; }
+    if by_parity { return (plain[0] & 1) == 1; }
     return fp_sign(fp_sub(fp_add(plain, plain), FP_MODULUS)) > 0;
 }
 
