@@ -9,10 +9,11 @@ bool adder_reset(struct adder *adder, const struct group *group, const void *bas
                  uint32_t slot_count, uint32_t full_slots) {
     /* A cell is in a slot, or is one of the two operands of a waiting pair, or is its sum. */
     const uint64_t cell_count = (uint64_t)full_slots + 3 * ADDER_PAIRS;
-    const uint64_t bytes =
-        CACHE_LINE + cell_count * (group->cell_bytes + sizeof(uint32_t)) +
-        ADDER_PAIRS * (group->cell_bytes + sizeof(struct pair) + sizeof(struct waiting_pair)) +
-        (uint64_t)slot_count * sizeof(reference);
+    const size_t scratch_bytes = (size_t)ADDER_PAIRS * SCRATCH_CELLS * group->cell_bytes;
+    const uint64_t bytes = CACHE_LINE + cell_count * (group->cell_bytes + sizeof(uint32_t)) +
+                           scratch_bytes +
+                           ADDER_PAIRS * (sizeof(struct pair) + sizeof(struct waiting_pair)) +
+                           (uint64_t)slot_count * sizeof(reference);
     if (bytes > adder->memory_bytes) {
         adder_release(adder);
         adder->memory = bytes == (size_t)bytes ? malloc((size_t)bytes) : NULL;
@@ -21,7 +22,7 @@ bool adder_reset(struct adder *adder, const struct group *group, const void *bas
     }
     adder->cells = (uint8_t *)adder->memory + (0 - (uintptr_t)adder->memory) % CACHE_LINE;
     adder->scratch = adder->cells + cell_count * group->cell_bytes;
-    adder->pairs = (struct pair *)((uint8_t *)adder->scratch + ADDER_PAIRS * group->cell_bytes);
+    adder->pairs = (struct pair *)((uint8_t *)adder->scratch + scratch_bytes);
     adder->waiting = (struct waiting_pair *)(adder->pairs + ADDER_PAIRS);
     adder->free_cells = (uint32_t *)(adder->waiting + ADDER_PAIRS);
     adder->slots = adder->free_cells + cell_count;

@@ -9,6 +9,7 @@
 #include "math/words.h"
 
 enum { MAX_POINT_WORDS = 4 * MAX_ELEMENT_WORDS }; /* of a host point */
+enum { SCRATCH_CELLS = 2 };
 
 enum curve_shape {
     SHAPE_WEIERSTRASS, /* y^2 = x^3 + b */
@@ -87,7 +88,7 @@ struct group {
     bool (*is_on_curve)(const void *host_point);
     bool (*is_in_subgroup)(const void *host_point);
 
-    /* For sums of many points. `scratch` holds a cell for each pair. */
+    /* For sums of many points. `scratch` holds SCRATCH_CELLS cells for each pair. */
     unsigned cell_bytes;
     void (*add_pairs)(struct pair *pairs, size_t count, void *scratch);
     void (*add_operand)(group_point *a, struct operand b);

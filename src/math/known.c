@@ -82,7 +82,8 @@ wmsm_status known_points(const struct group *group, uint64_t seed, uint64_t firs
     }
     const size_t point_bytes = group_host_point_bytes(group), cell_bytes = group->cell_bytes;
     struct rows rows = {.group = group};
-    rows.pairs = malloc(ROW * (sizeof(struct pair) + 2 * point_bytes + 2 * cell_bytes));
+    rows.pairs =
+        malloc(ROW * (sizeof(struct pair) + 2 * point_bytes + (1 + SCRATCH_CELLS) * cell_bytes));
     if (!rows.pairs) return fail_memory(error);
     rows.table = (uint8_t *)(rows.pairs + ROW);
     rows.points = rows.table + ROW * point_bytes;

@@ -133,7 +133,7 @@ static void check_pairs(struct subject subject, const struct oracle_point *point
     const size_t total = 4 * count * count;
     uint64_t hosts[TOY_MOST_POINTS][MAX_POINT_WORDS];
     struct pair *pairs = allocate(total, sizeof *pairs);
-    uint8_t *cells = allocate(2 * total, group->cell_bytes);
+    uint8_t *cells = allocate((1 + SCRATCH_CELLS) * total, group->cell_bytes);
     for (size_t i = 0; i < count; i++) host_point(subject, points[i], hosts[i]);
     for (size_t i = 0; i < total; i++)
         pairs[i] = (struct pair){.a = {hosts[i / 4 / count], false, i & 1},

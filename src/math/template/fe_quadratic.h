@@ -30,13 +30,15 @@ static inline fp fp_times(const fp *a, unsigned factor) {
     return product;
 }
 
-/* Four products and two reductions: the multiplications of Karatsuba, without its additions. */
 static void fe_mul(fe *r, const fe *a, const fe *b) {
-    fp c0 = fp_times(&a->c1, FE_NONRESIDUE);
-    fp_sub(&c0, &fp_zero, &c0);
-    fp_dot(&c0, &a->c0, &b->c0, &c0, &b->c1);
-    fp_dot(&r->c1, &a->c0, &b->c1, &a->c1, &b->c0);
-    r->c0 = c0;
+    fp corner = fp_times(&a->c1, FE_NONRESIDUE);
+    fp_sub(&corner, &fp_zero, &corner);
+    fp_toeplitz(&r->c0, &r->c1, &a->c0, &corner, &a->c1, &b->c0, &b->c1);
+}
+
+static inline void fe_scale(fe *r, const fe *a, const fp *b) {
+    fp_mul(&r->c0, &a->c0, b);
+    fp_mul(&r->c1, &a->c1, b);
 }
 
 /* With n the nonresidue, c0^2 - n c1^2 = (c0 + c1) (c0 - n c1) + (n - 1) c0 c1. */
@@ -61,11 +63,21 @@ static fp fe_norm(const fe *a) {
     return low;
 }
 
+/* Multiplies a fraction above and below by the conjugate of its denominator, which then lies in
+ * Fp. */
+static void fe_rationalize(fe *numerator, fe *denominator) {
+    const fp corner = fp_times(&denominator->c1, FE_NONRESIDUE);
+    fp minus_c1;
+    fp_sub(&minus_c1, &fp_zero, &denominator->c1);
+    fp_toeplitz(&numerator->c0, &numerator->c1, &denominator->c0, &corner, &minus_c1,
+                &numerator->c0, &numerator->c1);
+    *denominator = (fe){fe_norm(denominator), fp_zero};
+}
+
 static void fe_invert(fe *r, const fe *a) {
     fp scale = fe_norm(a);
     fp_invert(&scale, &scale);
-    fp_mul(&r->c0, &a->c0, &scale);
-    fp_mul(&r->c1, &a->c1, &scale);
+    fe_scale(r, a, &scale);
     fp_sub(&r->c1, &fp_zero, &r->c1);
 }
 

@@ -5,7 +5,9 @@
  * operands. Each target supplies:
  *
  *   fp_add, fp_sub, fp_mul, fp_sqr
- *   fp_dot(r, a, b, c, d)    a b + c d with one reduction, if p has two bits to spare
+ *   fp_toeplitz(r, s, a, b, c, x, y)
+ *                            r = a x + b y and s = c x + a y with one reduction each, if p has two
+ *                            bits to spare
  *   fp_choose_instructions   called once, before the others */
 #include <string.h>
 

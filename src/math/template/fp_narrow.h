@@ -3,6 +3,7 @@
  * Products are formed on 29-bit limbs, whose columns need no carries: a column of a b + c d + m p
  * has at most 3 * 14 terms below 2^58. Elements are stored as words like everywhere else. */
 #include "math/template/fp_add.h"
+#include "math/template/fp_reduce_product.h"
 
 enum {
     LIMB_BITS = 29,
@@ -13,9 +14,9 @@ enum {
 
 /* A 32-bit machine must see that the operands are short; WebAssembly multiplies whole words. */
 #if defined(__wasm__) || UINTPTR_MAX > UINT32_MAX
-typedef uint64_t limb;
+typedef int64_t limb;
 #else
-typedef uint32_t limb;
+typedef int32_t limb;
 #endif
 
 static inline void fp_choose_instructions(void) {}
@@ -25,18 +26,20 @@ static ALWAYS_INLINE void fp_unpack(limb *limbs, const fp *a) {
         (limb)(words_field(a->words, FP_WORDS, i * LIMB_BITS) & LIMB_MASK);
 }
 
+static ALWAYS_INLINE uint64_t limb_product(limb a, limb b) { return (uint64_t)((int64_t)a * b); }
+
 static ALWAYS_INLINE uint64_t product_column(const limb *a, const limb *b, unsigned k) {
     uint64_t sum = 0;
     UNROLLED for (unsigned i = 0; i < LIMBS; i++) if (k - i < LIMBS) sum +=
-        (uint64_t)a[i] * b[k - i];
+        limb_product(a[i], b[k - i]);
     return sum;
 }
 
 static ALWAYS_INLINE uint64_t square_column(const limb *a, unsigned k) {
     uint64_t sum = 0;
     UNROLLED for (unsigned i = 0; i < LIMBS; i++) if (k - i < LIMBS && i < k - i) sum +=
-        (uint64_t)a[i] * a[k - i];
-    return 2 * sum + (k % 2 == 0 ? (uint64_t)a[k / 2] * a[k / 2] : 0);
+        limb_product(a[i], a[k - i]);
+    return 2 * sum + (k % 2 == 0 ? limb_product(a[k / 2], a[k / 2]) : 0);
 }
 
 /* A Montgomery reduction that is fed the columns of its product in order. */
@@ -63,22 +66,18 @@ static ALWAYS_INLINE void reduction_emit(struct reduction *state, uint64_t value
 static ALWAYS_INLINE void reduction_feed(struct reduction *state, unsigned k, uint64_t column) {
     uint64_t sum = column + product_column(state->m, state->p, k) + state->carry;
     if (k < LIMBS) {
-        const limb factor = montgomery_factor(fp_modulus.words[0]) & LIMB_MASK;
-        state->m[k] = (limb)sum * factor & (k + 1 < LIMBS ? LIMB_MASK : (1U << LAST_LIMB_BITS) - 1);
-        sum += (uint64_t)state->m[k] * state->p[0];
+        const uint64_t mask = k + 1 < LIMBS ? LIMB_MASK : (1U << LAST_LIMB_BITS) - 1;
+        state->m[k] = (limb)(sum * montgomery_factor(fp_modulus.words[0]) & mask);
+        sum += limb_product(state->m[k], state->p[0]);
     }
     if (k == LIMBS - 1) reduction_emit(state, (sum & LIMB_MASK) >> LAST_LIMB_BITS, 0);
     if (k >= LIMBS) reduction_emit(state, sum & LIMB_MASK, k * LIMB_BITS - 64 * FP_WORDS);
     state->carry = sum >> LIMB_BITS;
 }
 
-/* The sum is below p (1 + 2p / R): on most fields it is rarely p or more, so a branch is cheap. */
 static ALWAYS_INLINE void reduction_finish(struct reduction *state, fp *r) {
     reduction_feed(state, 2 * LIMBS - 1, 0);
-    if (state->result[FP_WORDS - 1] >= fp_modulus.words[FP_WORDS - 1])
-        fp_reduce(r, state->result);
-    else
-        UNROLLED for (unsigned i = 0; i < FP_WORDS; i++) r->words[i] = state->result[i];
+    fp_reduce_product(r, state->result);
 }
 
 static NEVER_INLINE void fp_mul(fp *r, const fp *a, const fp *b) {
@@ -102,15 +101,31 @@ static NEVER_INLINE void fp_sqr(fp *r, const fp *a) {
     reduction_finish(&state, r);
 }
 
-static NEVER_INLINE void fp_dot(fp *r, const fp *a, const fp *b, const fp *c, const fp *d) {
-    limb w[LIMBS], x[LIMBS], y[LIMBS], z[LIMBS];
-    struct reduction state;
-    fp_unpack(w, a);
-    fp_unpack(x, b);
-    fp_unpack(y, c);
-    fp_unpack(z, d);
-    reduction_start(&state);
+/* Three products: a (x + y) + (b - a) y and a (x + y) + (c - a) x. Sums and differences are taken
+ * limb by limb, so the columns come out just as those of the four products would. */
+static NEVER_INLINE void fp_toeplitz(fp *r, fp *s, const fp *a, const fp *b, const fp *c,
+                                     const fp *x, const fp *y) {
+    limb diagonal[LIMBS], above[LIMBS], below[LIMBS], left[LIMBS], right[LIMBS], sum[LIMBS];
+    uint64_t shared[2 * LIMBS - 1];
+    struct reduction first, second;
+    fp_unpack(diagonal, a);
+    fp_unpack(above, b);
+    fp_unpack(below, c);
+    fp_unpack(left, x);
+    fp_unpack(right, y);
+    UNROLLED for (unsigned i = 0; i < LIMBS; i++) {
+        above[i] -= diagonal[i];
+        below[i] -= diagonal[i];
+        sum[i] = left[i] + right[i];
+    }
+    UNROLLED for (unsigned k = 0; k < 2 * LIMBS - 1; k++) shared[k] =
+        product_column(diagonal, sum, k);
+    reduction_start(&first);
     UNROLLED for (unsigned k = 0; k < 2 * LIMBS - 1; k++)
-        reduction_feed(&state, k, product_column(w, x, k) + product_column(y, z, k));
-    reduction_finish(&state, r);
+        reduction_feed(&first, k, shared[k] + product_column(above, right, k));
+    reduction_finish(&first, r);
+    reduction_start(&second);
+    UNROLLED for (unsigned k = 0; k < 2 * LIMBS - 1; k++)
+        reduction_feed(&second, k, shared[k] + product_column(below, left, k));
+    reduction_finish(&second, s);
 }

@@ -1,4 +1,5 @@
 /* Template: Montgomery multiplication a word at a time, after fp_reduce. */
+#include "math/template/fp_reduce_product.h"
 
 /* t[0 .. FP_WORDS] += a * factor, which must fit. */
 typedef void (*fp_row)(uint64_t *t, const fp *a, uint64_t factor);
@@ -18,7 +19,7 @@ static ALWAYS_INLINE void fp_products(fp_row row, fp *r, const fp *a, const fp *
         if (both) row(t + i, c, d->words[i]);
         row(t + i, &fp_modulus, t[i] * factor);
     }
-    fp_reduce(r, t + FP_WORDS);
+    fp_reduce_product(r, t + FP_WORDS);
 }
 
 static NEVER_INLINE void fp_plain_mul(fp *r, const fp *a, const fp *b) {
@@ -27,4 +28,15 @@ static NEVER_INLINE void fp_plain_mul(fp *r, const fp *a, const fp *b) {
 
 static NEVER_INLINE void fp_plain_dot(fp *r, const fp *a, const fp *b, const fp *c, const fp *d) {
     fp_products(fp_plain_row, r, a, b, c, d, true);
+}
+
+/* a b + c d, by the target's best rows. */
+static void fp_dot(fp *r, const fp *a, const fp *b, const fp *c, const fp *d);
+
+static inline void fp_toeplitz(fp *r, fp *s, const fp *a, const fp *b, const fp *c, const fp *x,
+                               const fp *y) {
+    fp first;
+    fp_dot(&first, a, x, b, y);
+    fp_dot(s, c, x, a, y);
+    *r = first;
 }

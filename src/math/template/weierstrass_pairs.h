@@ -1,11 +1,14 @@
 /* Template: many independent additions on y^2 = x^3 + b. Cells are affine, and all the slopes share
- * one inversion, which leaves 5 multiplications and a squaring for each sum. */
+ * one inversion, which leaves 5 multiplications and a squaring for each sum. In Fp2 the runs are
+ * first moved into Fp, where sharing is cheaper. */
 typedef affine cell;
 
 struct slope {
-    fe rise; /* times the runs of all the earlier pairs */
-    fe run;
+    fe rise, run;
+    fp runs; /* the product of the runs so far, this one included */
 };
+
+_Static_assert(sizeof(struct slope) <= SCRATCH_CELLS * sizeof(cell), "a slope outgrows its room");
 
 /* False if the sum is the identity. */
 static inline bool pair_slope(const struct pair *pair, struct slope *slope) {
@@ -34,7 +37,7 @@ static inline void prefetch_affine(const void *a) {
 static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
     enum { LOOK_AHEAD = 6 };
     struct slope *slopes = scratch;
-    fe runs = fe_one;
+    const fp *runs = &fp_one;
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count) {
             prefetch_affine(pairs[i + LOOK_AHEAD].a.point);
@@ -42,12 +45,14 @@ static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
         }
         if (!pair_slope(&pairs[i], &slopes[i])) {
             pairs[i].sum = NULL;
-            continue;
+            slopes[i].run = fe_one;
         }
-        fe_mul(&slopes[i].rise, &slopes[i].rise, &runs);
-        fe_mul(&runs, &runs, &slopes[i].run);
+        fe_rationalize(&slopes[i].rise, &slopes[i].run);
+        fp_mul(&slopes[i].runs, runs, fe_part(&slopes[i].run, 0));
+        runs = &slopes[i].runs;
     }
-    fe_invert(&runs, &runs);
+    fp runs_inverse;
+    fp_invert(&runs_inverse, runs);
     for (size_t i = count; i-- > 0;) {
         if (i >= LOOK_AHEAD && pairs[i - LOOK_AHEAD].sum) {
             prefetch_affine(pairs[i - LOOK_AHEAD].a.point);
@@ -58,12 +63,14 @@ static void cells_add_pairs(struct pair *pairs, size_t count, void *scratch) {
         affine *sum = pairs[i].sum;
         if (!sum) continue;
         fe slope, t;
-        fe_mul(&slope, &slopes[i].rise, &runs);
-        fe_add(&t, &a->x, &b->x);
-        fe_sqr(&sum->x, &slope);
-        fe_sub(&sum->x, &sum->x, &t);
+        fp run_inverse;
+        fp_mul(&run_inverse, i ? &slopes[i - 1].runs : &fp_one, &runs_inverse);
+        fe_scale(&slope, &slopes[i].rise, &run_inverse);
+        fe_sqr(&t, &slope);
+        fe_sub(&t, &t, &a->x);
+        fe_sub(&sum->x, &t, &b->x);
         fe_sub(&t, &a->x, &sum->x);
-        fe_mul(&runs, &runs, &slopes[i].run);
+        fp_mul(&runs_inverse, &runs_inverse, fe_part(&slopes[i].run, 0));
         fe_mul(&t, &t, &slope);
         fe_sub(&sum->y, &t, &a->y);
     }
