@@ -1,28 +1,69 @@
+/* The forecast plans the batch as cpu_msm would, on terms made up to have the given density, and
+ * prices the plan in field multiplications. The prices are those of a cloud server's core. */
+#include <math.h>
+
 #include "cpu/cpu.h"
+#include "cpu/sharing.h"
 #include "cpu/windows.h"
 
-/* Nanoseconds for one addition of the adder, its bookkeeping included. */
-static double addition_ns(const struct group *group) {
+static const double TERM_NS = 5, ENTRY_NS = 35, WAKING_NS = 30e3;
+
+/* MSMs whose lengths have the same number of bits are planned once, at their mean. */
+struct size_class {
+    uint64_t msms, terms;
+};
+
+static double multiplication_ns(const struct group *group) {
     const double words = group->element_bytes / 8.0;
-    const double multiplication_ns = (HAS_WIDE_MULTIPLY ? 1.0 : 3.6) * words * words + 6;
-    const double multiplications = group->shape == SHAPE_EDWARDS ? 11 : 6.5;
-    return 35 + multiplication_ns * multiplications * (group->degree == 2 ? 3 : 1);
+    return ((HAS_WIDE_MULTIPLY ? 1.05 : 3.6) * words * words + 8) * (group->degree == 2 ? 2.5 : 1);
+}
+
+/* A share `density` of the terms has full length, and the others are as short as a witness's. */
+static struct census census_like(const struct msm_batch *batch, uint64_t count, double density) {
+    const bool halves = recoder_of(batch).halves;
+    const unsigned bits = natural_bits(&batch->group->constants()->r);
+    const uint32_t full = (uint32_t)round((double)count * density);
+    struct census census = {.split = halves ? full : 0, .bits = full ? bits >> halves : 1};
+    for (unsigned byte = 1; 8 * byte < census.bits; byte++) census.longer[byte] = full;
+    census.longer[0] = (uint32_t)ceil((double)count * fmin(density * bits, 1));
+    return census;
+}
+
+static double pass_ns(const struct msm_batch *batch, uint64_t count, double density,
+                      unsigned threads) {
+    const struct census census = census_like(batch, count, density);
+    struct windows windows;
+    windows_choose(&windows, &census, 0, threads);
+
+    const bool edwards = batch->group->shape == SHAPE_EDWARDS;
+    const double multiplication = multiplication_ns(batch->group);
+    const double addition = ENTRY_NS + (edwards ? 13 : 6.5) * multiplication;
+    /* Horner's rule: the top slice doubles for every bit, while the additions are shared out. */
+    const double bit = (edwards ? 5 : 8) * multiplication * census.bits;
+    const double shared = addition * (double)windows.cost + bit + TERM_NS * (double)count;
+    const uint64_t tasks = MAX(windows.slices, divide_up(count, BLOCKS_A_TASK * BLOCK_TERMS));
+    const double working = (double)MIN(threads, tasks);
+    return bit + shared / working + (working > 1 ? WAKING_NS : 0);
 }
 
 double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, double density) {
-    const struct group *group = batch->group;
-    const bool halves = recoder_of(batch).halves;
-    const double bits = density * natural_bits(&group->constants()->r);
-    const double horner_additions = 1.2 * (double)(SCALAR_BITS >> halves);
-    double additions = 0, terms = 0;
+    const unsigned threads = pool_size(pool);
+    struct size_class classes[65] = {0};
+    uint64_t total_terms = 0;
     for (uint32_t msm = 0; msm < batch->count; msm++) {
         const uint64_t count = batch->msms[msm].count;
-        if (count == 0) continue;
-        /* With its buckets, a window costs as if it were about this wide and they were free. */
-        const double width = MIN(MAX(0.85 * bit_length(count << halves) - 2.2, 2.0), 15.0);
-        additions += (double)count * MAX(bits / width, MIN(bits, 1.0)) + horner_additions;
-        terms += (double)count;
+        classes[bit_length(count)].msms++;
+        classes[bit_length(count)].terms += count;
+        total_terms += count;
     }
-    const double serial_ns = horner_additions * addition_ns(group);
-    return (serial_ns + (additions * addition_ns(group) + 10 * terms) / pool_size(pool)) * 1e-6;
+    double ns = 0;
+    for (size_t i = 1; i < COUNT_OF(classes); i++) {
+        if (classes[i].msms == 0) continue;
+        const uint64_t count = classes[i].terms / classes[i].msms;
+        const uint64_t passes = divide_up(count, PASS_TERMS);
+        const unsigned each = count <= most_terms_alone(total_terms, threads) ? 1 : threads;
+        ns += pass_ns(batch, count / passes, density, each) * (double)(passes * classes[i].msms) *
+              each / threads;
+    }
+    return ns * 1e-6;
 }

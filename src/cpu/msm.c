@@ -5,12 +5,8 @@
 
 #include "cpu/cpu.h"
 #include "cpu/failure.h"
+#include "cpu/sharing.h"
 #include "cpu/slice.h"
-
-enum {
-    PASS_TERMS = sizeof(size_t) < 8 ? 1 << 20 : 1 << 21,
-    BLOCKS_A_TASK = 2,
-};
 
 /* Scratch memory that one thread keeps for the length of a batch. */
 struct workspace {
@@ -162,8 +158,7 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
         workspace->widest = WMSM_MIN_WINDOW;
     }
     for (uint32_t msm = 0; msm < batch->count; msm++) run.total_terms += batch->msms[msm].count;
-    /* Whole MSMs share out well if each thread gets several. */
-    run.small_terms = MIN(run.total_terms / (3 * threads), PASS_TERMS / threads);
+    run.small_terms = most_terms_alone(run.total_terms, threads);
 
     control->progress = 0;
     pool_run(pool, small_msm_task, &run, batch->count);

@@ -74,4 +74,5 @@ void windows_choose(struct windows *windows, const struct census *census, unsign
         shift += window.width;
     }
     windows->slices = choose_slices(windows, threads);
+    windows->cost += (windows->slices - 1) * bucket_cost(windows->widest);
 }

@@ -14,8 +14,8 @@ struct window {
 struct windows {
     unsigned count, widest;
     uint64_t entries; /* of them all */
-    uint64_t cost;
-    unsigned slices; /* how many tasks the work is worth */
+    uint64_t cost;    /* with the buckets that cuts between slices repeat */
+    unsigned slices;  /* how many tasks the work is worth */
     struct window list[SCALAR_BITS + 1];
 };
 

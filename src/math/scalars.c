@@ -5,7 +5,10 @@
 
 #include "base/error.h"
 
-enum { MAX_MONTGOMERY_BITS = 1024, READER_BLOCK = 128, DENSITY_SAMPLES = 64 };
+enum { MAX_MONTGOMERY_BITS = 1024, READER_BLOCK = 128 };
+
+/* A tenth of the terms may be all the work, and a large job can afford to count them well. */
+enum { LEAST_SAMPLES = 64, MOST_SAMPLES = 512, TERMS_A_SAMPLE = 32 };
 
 wmsm_status scalar_layout_resolve(const struct group *group, const wmsm_encoding *encoding,
                                   struct scalar_layout *layout, wmsm_error *error) {
@@ -145,7 +148,8 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
 double scalars_density(const struct msm_batch *batch) {
     uint64_t total = 0;
     for (uint32_t msm = 0; msm < batch->count; msm++) total += batch->msms[msm].count;
-    const uint64_t samples = MIN(total, DENSITY_SAMPLES);
+    const uint64_t samples =
+        MIN(MIN(total, MOST_SAMPLES), MAX(total / TERMS_A_SAMPLE, LEAST_SAMPLES));
     if (samples == 0) return 0;
 
     /* One term from each equal stretch, at a varying place, so that no period in the data hides. */

@@ -42,7 +42,7 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
                          void *out, wmsm_error *error);
 
 /* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
- * (uniform), estimated from a few dozen scalars. It steers speed only. */
+ * (uniform), estimated from a few hundred scalars at most. It steers speed only. */
 double scalars_density(const struct msm_batch *batch);
 
 #endif
