@@ -13,11 +13,11 @@ const LEAST_GPU_TERMS = 256;
 /** About what opening a GPU and compiling for one group costs. Longer jobs wait for that. */
 const COLD_GPU_MS = 5000;
 /**
- * Dawn opens a device on the calling thread, for up to a second. So the GPU starts in the first
- * pause between jobs, or else once the workers have served for as long as it might stall them.
+ * Dawn opens a device on the calling thread, for up to a second, and its compiles keep Node alive.
+ * So the GPU starts only after a pause this long, which a one-off program does not live to see, or
+ * once the workers have served for this long, and so have saved more than the stall costs.
  */
-const PAUSE_MS = 50;
-const SERVED_MS = 1000;
+const PATIENCE_MS = 1000;
 /** Browsers bar a site from the GPU after repeated losses, so "auto" gives up first. */
 const MOST_FAILURES = 2;
 
@@ -114,7 +114,7 @@ export class Router {
       }
     } finally {
       if (--this.#running === 0 && this.#wanted.size > 0 && !this.#disposed) {
-        this.#cancelPause = host.later(PAUSE_MS, () => this.#warmWanted());
+        this.#cancelPause = host.later(PATIENCE_MS, () => this.#warmWanted());
       }
     }
   }
@@ -127,7 +127,7 @@ export class Router {
     if (terms < LEAST_GPU_TERMS) return { gpu: false, note: "the job is too small for a GPU" };
 
     if (!this.gpu.isReady(group)) this.#wanted.set(group.id, group);
-    if (this.#servedMs > SERVED_MS) this.#warmWanted();
+    if (this.#servedMs > PATIENCE_MS) this.#warmWanted();
     // The GPU does one thing at a time, so another group's compiles would hold this job up too.
     if (!this.gpu.isReady(group) || (this.#warming.size > 0 && !worthWaiting)) {
       return { gpu: false, note: "the CPU serves until a GPU is ready" };

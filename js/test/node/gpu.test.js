@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createContext } from "wmsm";
-import { dawn } from "../support/dawn.js";
+import { startDawn } from "../support/dawn.js";
 import { watchedGpu } from "../support/gpu.js";
 import { littleEndian, nobleCase, xy } from "../support/noble.js";
 
+const dawn = startDawn();
 const gpu = watchedGpu(dawn);
 const context = await createContext({ device: "gpu", gpu, limits: "default" });
 after(() => context.dispose());
@@ -129,11 +130,15 @@ test("under auto the CPU serves until the GPU is ready, and again when it is los
     assert.deepEqual(xy(sum), expected);
     return sum.report;
   };
-  assert.match((await run()).note, /CPU serves until/);
-  let latest;
-  while (/CPU serves until/.test((latest = await run()).note)) await sleep(500);
+  let latest = await run();
+  assert.match(latest.note, /CPU serves until/);
+  while (/CPU serves until/.test((latest = await run()).note)) await sleep(1500);
   assert.equal(latest.device, "gpu", latest.note);
   assert.match((await bases.msm([1n, 2n])).report.note, /too small/);
+  for (let i = 0; i < 3; i++) {
+    const { note } = await run({ tuning: { threads: 2 ** 30 } });
+    assert.match(note, /the CPU took over/, "jobs that do not fit must not bar the GPU");
+  }
 
   const report = await run({ onProgress: () => gpu.devices[0].destroy() });
   assert.deepEqual([report.device, report.fellBack], ["cpu", true]);

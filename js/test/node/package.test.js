@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { bn254 } from "@noble/curves/bn254.js";
 import { root, scratchProject } from "../support/scratch.js";
 
 const project = scratchProject({
@@ -37,6 +38,18 @@ test("Node exits after work on Dawn", () => {
   assert.match(node(root, "--input-type=module", "--eval", program("gpu")), /^1n gpu/);
 });
 
+test("a program that ends after one job never starts a GPU", () => {
+  const oneOff = `
+    import { createContext } from "wmsm";
+    const gpu = { requestAdapter: async () => (console.log("asked for an adapter"), null) };
+    const context = await createContext({ gpu });
+    const points = await context.knownPoints("bn254", 512);
+    const { report } = await context.msm("bn254", points, points.subarray(0, 32 * 512));
+    setTimeout(() => console.log(report.note), 100);`;
+  const output = node(project, "--input-type=module", "--eval", oneOff);
+  assert.equal(output, "the CPU serves until a GPU is ready\n");
+});
+
 test("the tarball's types check in a strict project", () => {
   const tsc = join(root, "node_modules/typescript/bin/tsc");
   const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "esnext"];
@@ -49,6 +62,14 @@ test("a page loads at most 300 KB gzipped", () => {
   const files = ["wmsm.wasm", ...modules.map((name) => `web/${name}`)];
   const bytes = files.reduce((sum, f) => sum + gzipSync(readFileSync(join(dist, f))).length, 0);
   assert.ok(bytes <= 300_000, `${bytes} bytes`);
+});
+
+test("the tarball has the licence, and a README whose example runs", () => {
+  const read = (name) => readFileSync(join(project, "node_modules/wmsm", name), "utf8");
+  assert.equal(read("LICENSE"), readFileSync(join(root, "../LICENSE"), "utf8"));
+  const [example] = /import { createContext }[^`]*/.exec(read("README.md"));
+  const { x, y } = bn254.G1.Point.BASE.multiply(5n).toAffine();
+  assert.equal(node(project, "--input-type=module", "--eval", example), `${x}n ${y}n cpu\n`);
 });
 
 test("the package has the library's version", () => {

@@ -1,15 +1,16 @@
-// Chrome's compiler is stricter than the native one, so every module must pass it too.
+// Chrome's compiler is stricter than the native one, so every module must pass it too. Dawn's null
+// back end checks a pipeline against WebGPU's default limits, and spares us a driver's compile.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { curves } from "wmsm";
-import { dawn } from "../support/dawn.js";
-import { watchedGpu } from "../support/gpu.js";
+import { startDawn } from "../support/dawn.js";
 
 const [SHADOW, NARROW] = [2, 3];
 const [DEFAULT_LIMITS, COMPAT_LIMITS] = [1, 2];
 
-const device = await (await watchedGpu(dawn).requestAdapter()).requestDevice();
+const device = await (await startDawn("backend=null").requestAdapter()).requestDevice();
+device.pushErrorScope("validation"); // keeps Dawn from printing what the tests report
 
 const unused = new Proxy({}, { get: () => new Proxy({}, { get: () => () => 0 }) });
 const wasm = readFileSync(new URL(import.meta.resolve("wmsm/wmsm.wasm")));
@@ -38,25 +39,58 @@ function shaderText(...fields) {
 const kernels = [];
 while (core.wmsm_kernel_name(kernels.length)) kernels.push(core.wmsm_kernel_name(kernels.length));
 
-const variants = [SHADOW, NARROW].flatMap((field) => [
-  { field, coopG: 1, limits: DEFAULT_LIMITS, unrolled: 0 },
-  { field, coopG: 8, limits: COMPAT_LIMITS, unrolled: 1 },
-]);
-const checked = new Set();
-
-for (const [index, curve] of curves.entries()) {
-  test(`Tint has nothing to say of any module for ${curve}`, async () => {
-    assert.ok(kernels.length > 0);
-    for (const kernel of kernels) {
-      for (const variant of variants) {
-        const name = `${textAt(kernel)} ${JSON.stringify(variant)}`;
-        const code = shaderText(index + 1, ...Object.values(variant), kernel);
-        if (code === undefined || checked.has(code)) continue;
-        checked.add(code);
-        const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
-        const remarks = messages.map(({ lineNum, message }) => `line ${lineNum}: ${message}`);
-        assert.deepEqual(remarks, [], name);
+/** Every module of one kernel and curve, with a variant that gives it. */
+function modulesOf(curve, kernel) {
+  const modules = new Map();
+  for (const coopG of textAt(kernel).includes("coop") ? [1, 2, 4, 8, 16, 32, 64] : [1]) {
+    for (const field of [SHADOW, NARROW]) {
+      for (const limits of [DEFAULT_LIMITS, COMPAT_LIMITS]) {
+        for (const unrolled of [0, 1]) {
+          const code = shaderText(
+            curves.indexOf(curve) + 1,
+            field,
+            coopG,
+            limits,
+            unrolled,
+            kernel,
+          );
+          if (code) modules.set(code, JSON.stringify({ field, coopG, limits, unrolled }));
+        }
       }
     }
+  }
+  return modules;
+}
+
+async function remarksOn(code) {
+  const module = device.createShaderModule({ code });
+  const { messages } = await module.getCompilationInfo();
+  if (messages.length > 0) return messages.map((m) => `line ${m.lineNum}: ${m.message}`);
+  return device.createComputePipelineAsync({ layout: "auto", compute: { module } }).then(
+    () => [],
+    (error) => [error.message],
+  );
+}
+
+test("a misplaced barrier and too much workgroup memory are caught", async () => {
+  const main = (body) => `var<workgroup> shared_words: array<u32, 5000>;
+    @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) { ${body} }`;
+  assert.match((await remarksOn(main("if (i > 0) { workgroupBarrier(); }")))[0], /uniform/);
+  assert.match((await remarksOn(main("shared_words[i] = i;")))[0], /workgroup storage/);
+});
+
+const checked = new Set();
+
+for (const curve of curves) {
+  test(`Tint has nothing to say of any module for ${curve}`, async () => {
+    const before = checked.size;
+    for (const kernel of kernels) {
+      for (const [code, variant] of modulesOf(curve, kernel)) {
+        if (checked.has(code)) continue;
+        checked.add(code);
+        assert.deepEqual(await remarksOn(code), [], `${textAt(kernel)} ${variant}`);
+      }
+    }
+    assert.ok(checked.size > before);
   });
 }

@@ -1,4 +1,4 @@
 import { create } from "webgpu";
 
 /** Global, since Dawn crashes if this object is collected before its devices. */
-export const dawn = (globalThis.dawn = create([]));
+export const startDawn = (...flags) => (globalThis.dawn = create(flags));
