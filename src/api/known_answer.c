@@ -127,7 +127,6 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     *msm = (struct gpu_msm){
         .variant = *variant,
         .batch = {.group = group, .msms = answer->terms, .count = KNOWN_MSMS},
-        .density = 1,
         .streamed = {group, point_layout_of_host(group), (uint8_t *)answer->points, KNOWN_TERMS},
     };
     msm->variant.window = WINDOW;

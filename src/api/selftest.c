@@ -54,6 +54,7 @@ static wmsm_status check_sums(struct lane *lane, struct selftest *test, wmsm_err
     if (test->verdict->loaders && !test->resident)
         TRY(lane_load(lane, &answer->load, &test->resident, error));
     answer->msm.resident = test->resident;
+    answer->msm.density = test->rounds_passed ? 0 : 1; /* both ways to cut digits */
     TRY(lane_sum(lane, &answer->msm, answer->sums, error));
     drop_resident(test);
     if (known_answer_matches(answer)) return WMSM_OK;

@@ -13,6 +13,7 @@ wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_me
     (*gpu)->device = device;
     (*gpu)->pool = pool;
     (*gpu)->budget = max_memory ? max_memory : UINT64_MAX;
+    (*gpu)->workspace_cap = UINT64_MAX;
     (*gpu)->profile = profile_find(&device->adapter);
     (*gpu)->additions_per_ms = (*gpu)->profile->additions_per_ms;
     return WMSM_OK;

@@ -12,6 +12,8 @@
 #include "gpu/submit.h"
 #include "plan/shapes.h"
 
+enum { SMALLEST_CAP = 4 << 20 };
+
 enum phase {
     COMPILING,
     ALLOCATING,
@@ -33,6 +35,7 @@ struct msm_task {
     struct plan plan;
 
     enum phase phase;
+    bool reserving; /* the buffers of `plan` */
     struct pass pass;
     struct chunk chunk;
     double started_ms;
@@ -51,7 +54,7 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         .variant = msm->variant,
         .limbs = t->stream.limbs,
         .limits = gpu->device->adapter.limits,
-        .budget = workspace_budget(gpu),
+        .budget = MIN(workspace_budget(gpu), gpu->workspace_cap),
         .additions = gpu_submission_additions(gpu, &msm->variant),
         .msms = msm->batch.msms,
         .msm_count = msm->batch.count,
@@ -63,10 +66,13 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
     };
     TRY(plan_make(&input, &t->plan, error));
     t->outcome->window = plan_window(&t->plan);
+    t->pass = (struct pass){0};
+    t->digits = t->digits_done = t->additions = 0;
     for (uint32_t i = 0; i < msm->batch.count; i++) {
         msm->variant.group->set_identity(&t->outcome->sums[i]);
         t->digits += (double)msm->batch.msms[i].count * t->plan.windows.count;
     }
+    t->reserving = true;
     TRY(workspace_reserve(gpu, t->plan.bytes, error));
     t->phase = ALLOCATING;
     return WMSM_OK;
@@ -75,6 +81,7 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
 static wmsm_status start(struct msm_task *t, wmsm_error *error) {
     double earlier_work[WMSM_STAGE_SLOTS] = {0};
     TRY(workspace_settle(t->gpu, error));
+    t->reserving = false;
     TRY(t->gpu->device->ops->stage_times(t->gpu->device, earlier_work, error));
     t->started_ms = clock_ms();
     t->phase = NEXT_PASS;
@@ -144,6 +151,7 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
     plan_chunk_steps(&t->plan, &t->pass, chunk, BUFFER_UPLOAD_0 + gpu->next_upload, &steps);
     TRY(gpu->device->ops->write(gpu->device, gpu->workspace[BUFFER_PIECES].buffer, 0, t->pieces,
                                 chunk->piece_count * sizeof *t->pieces, error));
+    if (is_sparse(&t->plan.input)) TRY(tally_count_digits(gpu, error));
     TRY(submit_upload(gpu, (size_t)chunk->scalar_count * SCALAR_BYTES,
                       chunk_is_fetched(&t->plan, chunk),
                       &(struct submission){&steps, t->kernels, t->msm.resident}, error));
@@ -154,6 +162,16 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
     return WMSM_OK;
 }
 
+/* The sample of the scalars misled us. */
+static wmsm_status start_over_as_dense(struct msm_task *t, wmsm_error *error) {
+    if (!is_sparse(&t->plan.input))
+        return fail(error, WMSM_ERROR_DEVICE, "the GPU counted more digits than there are");
+    tally_close(t->gpu);
+    t->msm.density = 1;
+    t->phase = COMPILING;
+    return WMSM_OK;
+}
+
 static wmsm_status read_pass(struct msm_task *t, wmsm_error *error) {
     struct gpu *gpu = t->gpu;
     struct tally tally;
@@ -161,6 +179,7 @@ static wmsm_status read_pass(struct msm_task *t, wmsm_error *error) {
     TRY(tally_read(gpu, exported_bytes(t), &tally, &exported, error));
     if (tally.first_bad != UINT32_MAX)
         return fail(error, WMSM_ERROR_DEVICE, "the GPU refused a point that is not bad");
+    if (tally.overflowed) return start_over_as_dense(t, error);
 
     const double before = clock_ms();
     TRY(finish_pass(gpu->pool, &t->plan, &t->pass, exported, gpu->seal, t->outcome->sums, error));
@@ -172,6 +191,17 @@ static wmsm_status read_pass(struct msm_task *t, wmsm_error *error) {
     return WMSM_OK;
 }
 
+/* WebGPU does not say how much memory a device has, so we learn it by running out. */
+static bool plan_smaller(struct msm_task *t) {
+    uint64_t bytes = 0;
+    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) bytes += t->plan.bytes[buffer];
+    if (bytes / 2 < SMALLEST_CAP) return false;
+    t->gpu->workspace_cap = bytes / 2;
+    t->reserving = false;
+    t->phase = COMPILING;
+    return true;
+}
+
 static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
     static wmsm_status (*const phases[DONE])(struct msm_task *, wmsm_error *) = {
         [COMPILING] = prepare,     [ALLOCATING] = start,           [NEXT_PASS] = next_pass,
@@ -179,7 +209,11 @@ static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
         [READING] = read_pass,
     };
     struct msm_task *t = (struct msm_task *)task;
-    while (t->phase != DONE) TRY(phases[t->phase](t, error));
+    while (t->phase != DONE) {
+        const wmsm_status status = phases[t->phase](t, error);
+        if (status == WMSM_ERROR_MEMORY && t->reserving && plan_smaller(t)) continue;
+        TRY(status);
+    }
     return WMSM_OK;
 }
 

@@ -59,9 +59,16 @@ wmsm_status tally_open(struct gpu *gpu, unsigned uploads, wmsm_error *error) {
     gpu->workgroups = gpu->seal;
     gpu->uploads = uploads;
     gpu->next_upload = 0;
-    const struct tally tally = {.workgroups = gpu->seal, .first_bad = UINT32_MAX};
+    const struct tally tally = {
+        .workgroups = gpu->seal, .first_bad = UINT32_MAX, .lengths = {UINT32_MAX}};
     return gpu->device->ops->write(gpu->device, buffer_of(gpu, BUFFER_TALLY), 0, &tally,
                                    sizeof tally, error);
+}
+
+wmsm_status tally_count_digits(struct gpu *gpu, wmsm_error *error) {
+    const uint32_t none = 0;
+    return gpu->device->ops->write(gpu->device, buffer_of(gpu, BUFFER_TALLY),
+                                   offsetof(struct tally, lengths), &none, sizeof none, error);
 }
 
 wmsm_status upload_map(struct gpu *gpu, void **memory, wmsm_error *error) {

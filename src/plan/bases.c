@@ -22,7 +22,9 @@ uint64_t binding_limit(const wmsm_limits *limits) {
 
 uint64_t segment_points(const struct group *group, const wmsm_limits *limits, uint32_t copies) {
     const uint64_t most = binding_limit(limits) / ((uint64_t)base_bytes(group) * copies);
-    return (uint64_t)1 << bit_length(most >> 1); /* so that chunks end where segments do */
+    /* A power of two lets chunks end where segments do. With multiples a segment is one chunk. */
+    const uint64_t step = (uint64_t)1 << bit_length(most >> (copies > 1 ? 5 : 1));
+    return MAX(most / step, 1) * step;
 }
 
 bool bases_fit(uint64_t bytes, uint64_t budget) {

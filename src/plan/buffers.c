@@ -8,10 +8,10 @@ const char *buffer_name(enum buffer buffer) {
         [BUFFER_PIECES] = "pieces",       [BUFFER_BASES] = "bases",
         [BUFFER_ENTRIES_0] = "entries_0", [BUFFER_ENTRIES_1] = "entries_1",
         [BUFFER_COUNTS] = "counts",       [BUFFER_CURSORS] = "cursors",
-        [BUFFER_HEAD_KEYS] = "head_keys", [BUFFER_HEADS] = "heads",
-        [BUFFER_WALKERS] = "walkers",     [BUFFER_RUN_SUMS] = "run_sums",
-        [BUFFER_BUCKETS] = "buckets",     [BUFFER_SUMS] = "sums",
-        [BUFFER_EXPORTED] = "exported",   [BUFFER_RESULTS] = "results",
+        [BUFFER_HEAD_KEYS] = "head_keys", [BUFFER_WALKERS] = "walkers",
+        [BUFFER_RUN_SUMS] = "run_sums",   [BUFFER_BUCKETS] = "buckets",
+        [BUFFER_SUMS] = "sums",           [BUFFER_EXPORTED] = "exported",
+        [BUFFER_RESULTS] = "results",
     };
     return names[buffer];
 }

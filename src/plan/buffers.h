@@ -18,10 +18,9 @@ enum buffer {
     BUFFER_COUNTS,
     BUFFER_CURSORS,
     BUFFER_HEAD_KEYS,
-    BUFFER_HEADS,
     BUFFER_WALKERS,
     BUFFER_RUN_SUMS,
-    BUFFER_BUCKETS,
+    BUFFER_BUCKETS, /* and then the heads */
     BUFFER_SUMS,
     BUFFER_EXPORTED,
     BUFFER_RESULTS, /* read back: the tally, then all that was exported */
@@ -32,7 +31,7 @@ const char *buffer_name(enum buffer buffer);
 
 /* As in parts/launch.wgsl. */
 struct tally {
-    uint32_t workgroups, cut_loops, sorted, added, first_bad, lengths[3];
+    uint32_t workgroups, cut_loops, sorted, added, first_bad, overflowed, lengths[6];
 };
 
 /* As in kernels/digits.wgsl: the part of one MSM that lies in a chunk. */

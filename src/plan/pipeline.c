@@ -13,7 +13,7 @@ struct stream {
     const struct plan *plan;
     const struct pass *pass;
     uint32_t keys, entries;
-    unsigned bits, levels; /* of the sort: a window's keys differ in so many bits */
+    unsigned bits, levels; /* of the sort: neighbours' keys differ in so many bits */
 };
 
 static uint32_t keys_of(const struct plan *plan, const struct pass *pass) {
@@ -32,11 +32,13 @@ static struct stream stream_of(const struct plan *plan, const struct pass *pass,
      * both. */
     const uint32_t bins = TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
     const unsigned level_bits = MIN(log2_up(bins) - 1, LEVEL_BITS);
-    const unsigned bits = plan->windows.row_bits + plan->windows.wide_rows - 1;
+    const unsigned bits = is_sparse(&plan->input)
+                              ? log2_up(keys_of(plan, pass))
+                              : plan->windows.row_bits + plan->windows.wide_rows - 1;
     return (struct stream){plan,
                            pass,
                            keys_of(plan, pass),
-                           scalars * plan->input.copies * pass->window_count,
+                           (uint32_t)stream_room(plan, scalars, pass->window_count),
                            bits,
                            (unsigned)divide_up(bits, level_bits)};
 }
@@ -68,7 +70,9 @@ static void cut_digits(const struct stream *stream, const struct chunk *chunk,
                    1U << windows->row_bits,
                    windows->wide_rows << windows->row_bits,
                    stream->pass->first_window,
-                   stream->pass->window_count},
+                   stream->pass->window_count,
+                   is_sparse(input),
+                   stream->entries},
     };
     memcpy(launch.params, group->constants()->r.words, ORDER_WORDS * sizeof(uint32_t));
     steps_add(steps, &launch);
@@ -77,11 +81,12 @@ static void cut_digits(const struct stream *stream, const struct chunk *chunk,
 /* Splits each parent, a run of 2^parent_bits keys, into bins of 2^shift. */
 static void sort_level(const struct stream *stream, unsigned level, unsigned parent_bits,
                        unsigned shift, struct steps *steps) {
-    /* The first level's parents are windows, which start on a row and not on their own size. */
+    /* The first level's parents may be windows, which start on a row and not on their own size. */
     const uint32_t parent_bins = 1U << (parent_bits - shift);
-    const uint32_t aligned_bins =
-        level ? parent_bins : 1U << (stream->plan->windows.row_bits - shift);
-    const uint32_t quads = (uint32_t)divide_up(stream->keys >> shift, 4);
+    const uint32_t aligned_bins = level || is_sparse(&stream->plan->input)
+                                      ? parent_bins
+                                      : 1U << (stream->plan->windows.row_bits - shift);
+    const uint32_t quads = (uint32_t)divide_up(stream->keys, (uint64_t)4 << shift);
     struct launch launch = {
         .kernel = KERNEL_COUNT,
         .stage = WMSM_STAGE_SORT,
@@ -104,22 +109,22 @@ static void sort_level(const struct stream *stream, unsigned level, unsigned par
 /* Most significant bits first. */
 static void sort(const struct stream *stream, struct steps *steps) {
     for (unsigned level = 0, bits = stream->bits; level < stream->levels; level++) {
-        const unsigned shift = bits - bits / (stream->levels - level);
+        const unsigned shift = bits - (unsigned)divide_up(bits, stream->levels - level);
         sort_level(stream, level, bits, shift, steps);
         bits = shift;
     }
 }
 
-static void merge(const struct plan *plan, uint32_t slices, struct steps *steps) {
+static void merge(const struct stream *stream, uint32_t slices, struct steps *steps) {
     for (uint32_t first = 0, count = slices; count > 1;) {
         steps_add(steps, &(struct launch){KERNEL_MERGE,
                                           WMSM_STAGE_MERGE,
                                           count,
                                           0,
-                                          {BUFFER_HEAD_KEYS, BUFFER_HEADS, BUFFER_BUCKETS},
-                                          {first, count}});
+                                          {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
+                                          {stream->keys, first, count}});
         first += count;
-        count = (uint32_t)divide_up(count, merge_fan_in(plan));
+        count = (uint32_t)divide_up(count, merge_fan_in(stream->plan));
     }
 }
 
@@ -135,10 +140,10 @@ static void accumulate(const struct stream *stream, enum buffer upload, uint32_t
                          .stage = WMSM_STAGE_ACCUMULATE,
                          .threads = slicing.threads,
                          .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
-                                     BUFFER_HEADS, affine ? BUFFER_RUN_SUMS : BUFFER_BUCKETS,
-                                     affine ? BUFFER_WALKERS : source, BUFFER_INPUT},
-                         .params = {stream->levels - 1, slicing.slices, slicing.shortest,
-                                    slicing.threads, fetched * (SCALAR_BYTES / 16)},
+                                     BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
+                                     affine ? BUFFER_WALKERS : BUFFER_INPUT},
+                         .params = {stream->levels, slicing.slices, slicing.shortest,
+                                    slicing.threads, stream->keys, fetched * (SCALAR_BYTES / 16)},
                      });
     if (affine)
         steps_add(steps, &(struct launch){KERNEL_FOLD,
@@ -147,7 +152,7 @@ static void accumulate(const struct stream *stream, enum buffer upload, uint32_t
                                           0,
                                           {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
                                           {stream->keys}});
-    merge(stream->plan, slicing.slices, steps);
+    merge(stream, slicing.slices, steps);
 }
 
 /* In a plan that fetches, a chunk's sums wait for the next chunk's submission. */

@@ -16,6 +16,7 @@ enum {
     SMALLEST_CHUNK = 1 << 16, /* that is worth a submission, if limits allow it */
     LARGEST_CHUNK = 1 << 21,
     FIRST_CHUNK_SHARE = 8,
+    SMALLEST_ROOM = 1 << 14, /* for digits: less would save nothing */
     COMPACT_KEYS = 4, /* for each thread: with more, empty buckets cost more than extra rows */
     ENTRY_BYTES = 8,
 };
@@ -34,7 +35,7 @@ static uint64_t keys_of(const struct plan *plan) {
 }
 
 static uint64_t entries_of(const struct plan *plan) {
-    return (uint64_t)plan->max_chunk * plan->input.copies * plan->pass_windows;
+    return stream_room(plan, plan->max_chunk, plan->pass_windows);
 }
 
 static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
@@ -67,11 +68,10 @@ static void size_buffers(struct plan *plan) {
     bytes[BUFFER_ENTRIES_0] = bytes[BUFFER_ENTRIES_1] = entries_of(plan) * ENTRY_BYTES;
     bytes[BUFFER_COUNTS] = bytes[BUFFER_CURSORS] = keys * sizeof(uint32_t);
     bytes[BUFFER_HEAD_KEYS] = heads * sizeof(uint32_t);
-    bytes[BUFFER_HEADS] = heads * point.projective;
-    if (input->variant.stream_s) bytes[BUFFER_WALKERS] = slices * point.affine * 3 / 2;
+    if (input->variant.stream_s) bytes[BUFFER_WALKERS] = slices * 3 * point.vectors;
     if (input->variant.accumulator != WMSM_ACCUMULATOR_XYZZ)
         bytes[BUFFER_RUN_SUMS] = keys * point.affine;
-    bytes[BUFFER_BUCKETS] = keys * point.projective;
+    bytes[BUFFER_BUCKETS] = (keys + heads) * point.projective;
     bytes[BUFFER_SUMS] = 2 * (keys >> reduction.length_bits) * point.projective;
     bytes[BUFFER_EXPORTED] = plan_rows(plan) * reduction.results * point.exported;
     bytes[BUFFER_RESULTS] = sizeof(struct tally) + bytes[BUFFER_EXPORTED];
@@ -106,7 +106,14 @@ static bool fit(struct plan *plan) {
                 too_large = dimension_of(buffer);
         }
         const uint64_t keys = keys_of(plan);
-        if (entries_of(plan) > MAX_ENTRIES) too_large = BY_CHUNK;
+        const uint64_t buckets = keys * element_bytes(plan).projective;
+        const uint64_t heads = plan->bytes[BUFFER_BUCKETS] - buckets;
+        shares[BY_PASS] -= heads;
+        shares[BY_THREADS] += heads;
+        if (heads > buckets && buckets + heads > binding_limit(&input->limits))
+            too_large = BY_THREADS;
+        if ((uint64_t)plan->max_chunk * input->copies * plan->pass_windows > MAX_ENTRIES)
+            too_large = BY_CHUNK;
         if (keys > MAX_KEYS || keys >> reduction_of(plan).length_bits > widest_row ||
             4 * plan_rows(plan) > widest_row)
             too_large = BY_PASS;
@@ -145,14 +152,21 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double chunks = MAX(window_passes * (double)terms / plan->max_chunk, passes);
     const double entries = (double)terms * input->copies * plan->windows.count;
 
+    const double slices = slicing_of(plan, entries_of(plan)).slices;
     const double sort_and_add = entries * (0.05 + input->density);
     const double upload = 4 * window_passes * (double)terms;
-    const double slices = slicing_of(plan, entries_of(plan)).slices;
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
     const double each_chunk = step * (8 + merge_steps) + 0.1 * keys;
     const double each_pass = 3 * keys + step * (reduction.segment_bits + 4 + host_additions / 50);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
+}
+
+/* Twice what the sampled scalars suggest, and a margin for what the sample missed. */
+static uint64_t most_digits(const struct plan_input *input, unsigned windows, uint64_t terms) {
+    if (!is_sparse(input)) return UINT64_MAX;
+    const double share = 2 * input->density + 0.125;
+    return MAX(terms * (1 + (uint64_t)ceil(share * windows * input->copies)), SMALLEST_ROOM);
 }
 
 static struct plan largest_plan(const struct plan_input *input, unsigned bits, unsigned windows,
@@ -163,6 +177,7 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
         .pass_msms = MAX(input->msm_count, 1),
         .pass_windows = windows,
         .threads = input->variant.threads,
+        .most_digits = most_digits(input, windows, terms),
         .fetches = input->kernels_read_uploads && !input->streamed_point_bytes &&
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
     };
@@ -173,7 +188,10 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
         plan.windows = windows_cut(bits, windows, true);
 
     /* Few large chunks touch the buckets least; halves keep the sort's buffers moderate. */
-    uint64_t chunk = MIN(MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
+    const uint64_t half = is_sparse(input) ? terms : divide_up(terms, 2);
+    uint64_t chunk = MIN(MAX(half, 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
+    if (!input->streamed_point_bytes)
+        chunk = MIN(chunk, segment_points(input->variant.group, &input->limits, input->copies));
     if (input->variant.chunk) chunk = input->variant.chunk;
     plan.max_chunk = (uint32_t)MAX(MIN(chunk, terms), 1);
     return plan;

@@ -35,6 +35,7 @@ struct plan {
     uint32_t first_chunk, max_chunk;  /* in scalars */
     uint32_t threads;                 /* the most that accumulate */
     uint32_t uploads;                 /* buffers in the ring */
+    uint64_t most_digits;             /* that a pass of sparse scalars is expected to have */
     bool fetches;                     /* the sums of one chunk fetch the scalars of the next */
     uint64_t segment_points;
     uint64_t bytes[BUFFERS];

@@ -7,17 +7,35 @@
 struct family {
     uint32_t vendor_ids[2]; /* what native implementations give */
     const char *words[3];   /* what browsers give, as a word of any of the adapter's strings */
+    const char *models[2];  /* if any, the adapter's name must hold one as well */
     struct profile profile;
 };
 
 /* Aztec's figures are from AztecProtocol/aztec-packages, pull request 23739. */
 static const struct family families[] = {
+    /* These have 132 multiprocessors, which `threads` fill exactly once. */
     {{0x10DE},
      {"nvidia"},
+     {"H200", "H100 80GB HBM3"},
+     {.reason = "NVIDIA H100 or H200: xyzz, the fastest in our measurements on an H200",
+      .accumulator = WMSM_ACCUMULATOR_XYZZ,
+      .coop_g = 1,
+      .stream_s = 8,
+      .threads = 132 * 384,
+      .large_threads = 132 * 256,
+      .unrolled = true,
+      .kernels_read_uploads = true,
+      .polling_ms = 5,
+      .additions_per_ms = 3e6,
+      .call_ms = 0.5,
+      .start_ms = 1200}},
+    {{0x10DE},
+     {"nvidia"},
+     {0},
      {.reason = "NVIDIA: xyzz, the fastest in our measurements on an H200",
       .accumulator = WMSM_ACCUMULATOR_XYZZ,
-      .coop_g = 32,
-      .stream_s = 16,
+      .coop_g = 1,
+      .stream_s = 8,
       .threads = 132 * 768,
       .unrolled = true,
       .kernels_read_uploads = true,
@@ -27,6 +45,7 @@ static const struct family families[] = {
       .start_ms = 2000}},
     {{0x5143, 0x4D4F4351},
      {"qualcomm", "adreno"},
+     {0},
      {.reason = "Adreno: coop with G = 1, 1.7 to 2 times as fast as stream in Aztec's published "
                 "measurements on a Galaxy S25 Ultra",
       .accumulator = WMSM_ACCUMULATOR_COOP,
@@ -39,6 +58,7 @@ static const struct family families[] = {
       .start_ms = 5000}},
     {{0x13B5},
      {"arm", "mali", "immortalis"},
+     {0},
      {.reason = "Mali: stream, the fastest from 2^14 points in Aztec's published measurements on a "
                 "Pixel 9 Pro XL",
       .accumulator = WMSM_ACCUMULATOR_STREAM,
@@ -51,6 +71,7 @@ static const struct family families[] = {
       .start_ms = 5000}},
     {{0x106B},
      {"apple"},
+     {0},
      {.reason = "Apple: stream, the fastest from 2^14 points in Aztec's published measurements on "
                 "an M2",
       .accumulator = WMSM_ACCUMULATOR_STREAM,
@@ -113,9 +134,18 @@ static bool is_of_family(const wmsm_adapter *adapter, const struct family *famil
     return false;
 }
 
+static bool is_of_model(const wmsm_adapter *adapter, const struct family *family) {
+    char name[sizeof adapter->name + 1] = {0};
+    memcpy(name, adapter->name, sizeof adapter->name);
+    for (size_t i = 0; i < COUNT_OF(family->models) && family->models[i]; i++)
+        if (strstr(name, family->models[i])) return true;
+    return !family->models[0];
+}
+
 const struct profile *profile_find(const wmsm_adapter *adapter) {
     if (adapter->software) return &software;
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (is_of_family(adapter, &families[i])) return &families[i].profile;
+        if (is_of_family(adapter, &families[i]) && is_of_model(adapter, &families[i]))
+            return &families[i].profile;
     return &unknown;
 }

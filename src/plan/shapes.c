@@ -5,19 +5,24 @@
 enum {
     SHORTEST_XYZZ_SLICE = 4,
     SHORTEST_AFFINE_SLICE = 8,
-    SEGMENT_SHARE = 2,
 };
 
 struct element_bytes element_bytes(const struct plan *plan) {
     const struct group *group = plan->input.variant.group;
     const uint32_t coordinate = 4 * plan->input.limbs->count * group->degree;
     return (struct element_bytes){2 * coordinate, 4 * coordinate,
+                                  4 * (uint32_t)round_up(plan->input.limbs->count, 4) *
+                                      group->degree,
                                   4 * group->degree * group->element_bytes};
 }
 
 enum kernel accumulator_kernel(wmsm_accumulator accumulator) {
     if (accumulator == WMSM_ACCUMULATOR_STREAM) return KERNEL_STREAM;
     return accumulator == WMSM_ACCUMULATOR_COOP ? KERNEL_COOP : KERNEL_XYZZ;
+}
+
+uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows) {
+    return MIN(scalars * plan->input.copies * windows, plan->most_digits);
 }
 
 struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
@@ -48,10 +53,10 @@ uint64_t plan_rows(const struct plan *plan) {
 
 struct reduction reduction_of(const struct plan *plan) {
     /* A segment is serial work, so it is as short as keeps the device just busy. */
-    enum { LONGEST_BITS = 6 };
+    enum { LONGEST_BITS = 6, MOST_SEGMENTS = 3 << 14 };
     const unsigned row_bits = plan->windows.row_bits;
     const uint64_t keys = plan_rows(plan) << row_bits;
-    const unsigned wanted = log2_up(divide_up(keys, MAX(plan->threads / SEGMENT_SHARE, 1)));
+    const unsigned wanted = log2_up(divide_up(keys, MIN(plan->threads, MOST_SEGMENTS)));
     const unsigned length_bits = MAX(MIN(MIN(wanted, LONGEST_BITS), row_bits), 1);
     return (struct reduction){length_bits, row_bits - length_bits, row_bits - length_bits + 2};
 }

@@ -6,10 +6,14 @@
 
 struct element_bytes {
     uint32_t affine, projective; /* as limbs */
+    uint32_t vectors;            /* a coordinate, padded */
     uint32_t exported;           /* a projective point in the host's form */
 };
 
 struct element_bytes element_bytes(const struct plan *plan);
+
+/* The room for the digits of so many scalars in so many windows. */
+uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows);
 
 struct slicing {
     uint32_t threads, slices, shortest;
@@ -18,7 +22,8 @@ struct slicing {
 /* For a stream of at most `entries`. Fewer entries never get more slices. */
 struct slicing slicing_of(const struct plan *plan, uint64_t entries);
 
-/* Whether most scalars are small or zero. Such jobs have crowded buckets and little to add. */
+/* Whether most scalars are small or zero. Such jobs have crowded buckets and little to add, and
+ * their streams hold live entries only. */
 bool is_sparse(const struct plan_input *input);
 
 /* How many heads of one level of the merge make one of the next. */

@@ -7,7 +7,7 @@
 #include "plan/buffers.h"
 #include "wgsl/kernels.h"
 
-enum { MAX_STEPS = 48, STEP_PARAMS_WORDS = 64, STEP_MAX_BUFFERS = 7 };
+enum { MAX_STEPS = 48, STEP_PARAMS_WORDS = 64, STEP_MAX_BUFFERS = 6 };
 
 struct step {
     enum kernel kernel;

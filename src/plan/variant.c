@@ -59,11 +59,13 @@ wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapte
                     "the wide field layout needs 64-bit integers, which this adapter lacks");
 
     const wmsm_field fastest = adapter->int64 ? WMSM_FIELD_WIDE : WMSM_FIELD_SHADOW;
+    const bool large = group->degree * group->element_bytes > 32 && profile->large_threads;
+    const uint32_t threads = large ? profile->large_threads : profile->threads;
     *variant = (struct variant){
         .group = group,
         .field = tuning->field ? tuning->field : fastest,
         .accumulator = accumulator,
-        .threads = tuning->threads ? tuning->threads : profile->threads,
+        .threads = tuning->threads ? tuning->threads : threads,
         .window = tuning->window,
         .chunk = tuning->chunk,
     };

@@ -1,4 +1,5 @@
 /* Sums, signs and changes of shape, unrolled: loops over limbs are ten times slower under naga. */
+#include "base/integer.h"
 #include "wgsl/emit.h"
 
 /* Prints `pattern` for limbs first .. end - 1, with each # replaced by the limb's index. */
@@ -84,6 +85,26 @@ static void emit_to_words(struct text *out, const struct limbs *limbs, unsigned 
     text_print(out, ");\n}\n");
 }
 
+/* Drivers move an array of scalars one at a time, and that starves a kernel that keeps elements in
+ * storage. */
+static void emit_vectors(struct text *out, const struct limbs *limbs) {
+    const unsigned vectors = (unsigned)divide_up(limbs->count, 4);
+    text_print(out,
+               "\nalias FpVectors = array<vec4i, %u>;\n"
+               "\nfn fp_vectors(a: Fp) -> FpVectors {\n    return FpVectors(",
+               vectors);
+    for (unsigned first = 0; first < limbs->count; first += 4) {
+        const unsigned end = MIN(first + 4, limbs->count);
+        text_print(out, "vec4i(");
+        each_limb(out, first, end, "a[#], ", "");
+        each_limb(out, end, first + 4, "0, ", "");
+        text_print(out, "), ");
+    }
+    text_print(out, ");\n}\n\nfn fp_of_vectors(v: FpVectors) -> Fp {\n    return Fp(");
+    for (unsigned i = 0; i < limbs->count; i++) text_print(out, "v[%u][%u], ", i / 4, i % 4);
+    text_print(out, ");\n}\n");
+}
+
 void emit_linear(struct text *out, const struct group *group, const struct limbs *limbs) {
     const unsigned words = group->element_bytes / 4;
     text_print(out,
@@ -100,6 +121,7 @@ void emit_linear(struct text *out, const struct group *group, const struct limbs
              "vec4i(a[#], b[#], c[#], d[#])", ", ");
     limbwise(out, limbs, "fp_lane(quad: FpQuad, lane: u32) -> Fp {\n    return Fp(",
              "quad[#][lane]", ", ");
+    emit_vectors(out, limbs);
     emit_from_words(out, limbs, words);
     emit_to_words(out, limbs, words);
 }

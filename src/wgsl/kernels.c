@@ -19,11 +19,11 @@ const struct kernel_info kernel_infos[KERNELS] = {
     [KERNEL_COUNT] = {"count", {"tile"}, "rw", false, false},
     [KERNEL_SCAN] = {"scan", {0}, "ww", false, false},
     [KERNEL_SCATTER] = {"scatter", {"tile"}, "rww", false, false},
-    [KERNEL_XYZZ] = {"accumulate_xyzz", {"slices", "fetch"}, "rrwwwrw", true, false},
+    [KERNEL_XYZZ] = {"accumulate_xyzz", {"slices", "fetch"}, "rrwwrw", true, false},
     [KERNEL_STREAM] = {"accumulate_stream", {"slices", "walker"}, "rrwwww", true, true},
     [KERNEL_COOP] = {"accumulate_coop", {"slices", "walker"}, "rrwww", true, true},
     [KERNEL_FOLD] = {"fold", {0}, "ww", true, true},
-    [KERNEL_MERGE] = {"merge", {0}, "www", true, false},
+    [KERNEL_MERGE] = {"merge", {0}, "ww", true, false},
     [KERNEL_SEGMENT_SUMS] = {"segment_sums", {0}, "rw", true, false},
     [KERNEL_COMBINE] = {"combine", {0}, "w", true, false},
     [KERNEL_EXPORT] = {"export", {0}, "rw", true, false},
@@ -48,6 +48,7 @@ uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits) {
 uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
                                  uint32_t coordinate_bytes, uint32_t coop_g) {
     switch (kernel) {
+    case KERNEL_DIGITS: return 2 * LONE_WORD_BYTES;
     case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS;
     case KERNEL_SCAN: return workgroup_size * 4 + LONE_WORD_BYTES;
     case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + LONE_WORD_BYTES;

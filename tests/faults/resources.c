@@ -102,6 +102,43 @@ static void bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked(vo
     end(context, bases);
 }
 
+static void a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one(void **state) {
+    (void)state;
+    wmsm_context *context =
+        gpu_context((struct double_plan){.memory = 7 << 20}, (wmsm_options){0});
+    wmsm_bases *bases = load(&problem, context);
+    const wmsm_tuning ten_mib_of_buckets = {.size = sizeof(wmsm_tuning), .window = 13};
+    problem_set_scalars(&problem, BITS, 1);
+    assert_int_equal(solve(&problem, context, bases, &ten_mib_of_buckets).window, 13);
+    end(context, bases);
+}
+
+enum { MISLEADING_TERMS = 1000 };
+static size_t scalars_read_in_bulk;
+
+/* Every scalar that is asked for alone, as a sample is, has been zero all along. */
+static void read_misleading(void *user, uint64_t first, size_t count, void *out) {
+    uint8_t *scalars = (uint8_t *)user + first * 32;
+    if (count == 1) memset(scalars, 0, 32);
+    if (count > 1) scalars_read_in_bulk += count;
+    memcpy(out, scalars, count * 32);
+}
+
+static void scalars_that_only_seem_sparse_are_summed_again(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){.threads = 1});
+    wmsm_bases *bases = load(&problem, context);
+    problem_set_scalars(&problem, UNIFORM, 1);
+    struct call call;
+    call_init(&call, &problem, bases, 0, MISLEADING_TERMS);
+    call.msm.scalars = NULL;
+    call.msm.read = read_misleading;
+    call.msm.user = problem.scalars;
+    assert_ok(call_run(&call, context), &call.error);
+    assert_int_equal(scalars_read_in_bulk, 2 * MISLEADING_TERMS);
+    end(context, bases);
+}
+
 static void resident_bases_have_no_copy_on_the_host_and_die_with_the_device(void **state) {
     (void)state;
     wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
@@ -141,6 +178,8 @@ int main(void) {
         cmocka_unit_test(the_budget_holds_in_bytes_really_allocated),
         cmocka_unit_test(a_budget_too_small_for_anything_is_refused),
         cmocka_unit_test(bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked),
+        cmocka_unit_test(a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one),
+        cmocka_unit_test(scalars_that_only_seem_sparse_are_summed_again),
         cmocka_unit_test(resident_bases_have_no_copy_on_the_host_and_die_with_the_device),
         cmocka_unit_test(a_device_is_opened_with_the_limits_of_its_mode),
     };

@@ -43,8 +43,8 @@ static const struct branch {
      "if affine_is_blank(sum) { return Step(STEP_START,",
      "let inside = position > slice.first && entries[position - 1].x == entry.x;\n"
      "if affine_is_blank(sum) { return Step(select(STEP_START, STEP_CANCEL, inside),"},
-    {"a slice's share of a bucket is O", BASES_OPPOSITE, "accumulate", "heads[index] = FeQuad();",
-     "heads[index] = point_pack(point_of(step.point));"},
+    {"a slice's share of a bucket is O", BASES_OPPOSITE, "accumulate", "buckets[head] = FeQuad();",
+     "buckets[head] = point_pack(point_of(step.point));"},
     {"a base is O", BASES_INFINITY_LAST, "digits", "bases[marker].w != 0xffffffffu", "true"},
 };
 

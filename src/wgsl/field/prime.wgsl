@@ -3,6 +3,7 @@
 alias Fe = Fp;
 alias FeWords = array<FpWords, 1>;
 alias FeQuad = FpQuad;
+alias FeVectors = FpVectors;
 
 fn fe_of(c0: Fp, c1: Fp) -> Fe { return c0; }
 fn fe_c0(a: Fe) -> Fp { return a; }
@@ -19,5 +20,7 @@ fn fe_invert(a: Fe) -> Fe { return fp_invert(a); }
 
 fn fe_pack(a: Fe) -> FeWords { return FeWords(fp_pack(a)); }
 fn fe_unpack(words: FeWords) -> Fe { return fp_from_words(words[0]); }
+fn fe_vectors(a: Fe) -> FeVectors { return fp_vectors(a); }
+fn fe_of_vectors(vectors: FeVectors) -> Fe { return fp_of_vectors(vectors); }
 fn fe_quad(a: Fe, b: Fe, c: Fe, d: Fe) -> FeQuad { return fp_quad(a, b, c, d); }
 fn fe_lane(quad: FeQuad, lane: u32) -> Fe { return fp_lane(quad, lane); }

@@ -4,6 +4,7 @@
 struct Fe { c0: Fp, c1: Fp }
 alias FeWords = array<FpWords, 2>;
 alias FeQuad = array<FpQuad, 2>;
+alias FeVectors = array<FpVectors, 2>;
 
 fn fe_of(c0: Fp, c1: Fp) -> Fe { return Fe(c0, c1); }
 fn fe_c0(a: Fe) -> Fp { return a.c0; }
@@ -51,6 +52,8 @@ fn fe_invert(a: Fe) -> Fe {
 
 fn fe_pack(a: Fe) -> FeWords { return FeWords(fp_pack(a.c0), fp_pack(a.c1)); }
 fn fe_unpack(words: FeWords) -> Fe { return Fe(fp_from_words(words[0]), fp_from_words(words[1])); }
+fn fe_vectors(a: Fe) -> FeVectors { return FeVectors(fp_vectors(a.c0), fp_vectors(a.c1)); }
+fn fe_of_vectors(v: FeVectors) -> Fe { return Fe(fp_of_vectors(v[0]), fp_of_vectors(v[1])); }
 
 fn fe_quad(a: Fe, b: Fe, c: Fe, d: Fe) -> FeQuad {
     return FeQuad(fp_quad(a.c0, b.c0, c.c0, d.c0), fp_quad(a.c1, b.c1, c.c1, d.c1));

@@ -5,9 +5,18 @@
 // peeling off one inverse a slot. Sums and running products live in storage, by slice, so that S is
 // a uniform and neighbouring threads touch neighbouring memory.
 
-struct Walker { sum: Affine, product_before: Fe }
+struct Walker { x: FeVectors, y: FeVectors, product_before: FeVectors }
 
 @group(0) @binding(7) var<storage, read_write> walkers: array<Walker>;
+
+fn sum_of(index: u32) -> Affine {
+    return Affine(fe_of_vectors(walkers[index].x), fe_of_vectors(walkers[index].y));
+}
+
+fn keep_sum(index: u32, sum: Affine) {
+    walkers[index].x = fe_vectors(sum.x);
+    walkers[index].y = fe_vectors(sum.y);
+}
 
 fn run(thread: Thread) {
     if thread.index >= params.threads { return; }
@@ -17,7 +26,7 @@ fn run(thread: Thread) {
     for (var index = thread.index; index < params.slices; index += params.threads) {
         let slice = slice_at(index, each, length);
         head_keys[index] = slice.head_key;
-        walkers[index].sum = Affine();
+        keep_sum(index, Affine());
         live_slots += u32(slice.first < slice.end);
     }
     if live_slots == 0 { return; }
@@ -28,8 +37,8 @@ fn run(thread: Thread) {
         for (var slot = 0u; slot < live_slots; slot++) {
             let index = slot * params.threads + thread.index;
             let slice = Slice(index * each, min(index * each + each, length), NO_KEY);
-            walkers[index].product_before = product;
-            product = fe_mul(product, step_at(slice, slice.first + round, walkers[index].sum).run);
+            walkers[index].product_before = fe_vectors(product);
+            product = fe_mul(product, step_at(slice, slice.first + round, sum_of(index)).run);
         }
 
         var inverse = product; // the first round only starts sums, so its product is one
@@ -38,11 +47,11 @@ fn run(thread: Thread) {
         for (var slot = live_slots; slot > 0; slot--) {
             let index = (slot - 1) * params.threads + thread.index;
             let slice = Slice(index * each, min(index * each + each, length), head_keys[index]);
-            let sum = walkers[index].sum;
+            let sum = sum_of(index);
             let step = step_at(slice, slice.first + round, sum);
-            let over_run = fe_mul(inverse, walkers[index].product_before);
+            let over_run = fe_mul(inverse, fe_of_vectors(walkers[index].product_before));
             inverse = fe_mul(inverse, step.run);
-            walkers[index].sum = take_step(index, slice, slice.first + round, sum, step, over_run);
+            keep_sum(index, take_step(index, slice, slice.first + round, sum, step, over_run));
             added += u32(step.kind != STEP_IDLE);
         }
     }

@@ -4,6 +4,9 @@
 // A piece of n scalars writes n entries in a row for each of its digit positions, so neighbours in
 // the stream share a window. A zero digit or an identity base leaves an entry whose key has the top
 // bit set, and the sort drops it.
+//
+// Sparse scalars would leave little else. They write only their live entries, in no order, and the
+// tally counts them. The stream has room for about what the host expects; past that, it starts over.
 
 struct Params {
     launch: Launch,
@@ -22,6 +25,8 @@ struct Params {
     wide_keys: u32,
     first_window: u32, // of this pass
     window_count: u32,
+    sparse: u32,
+    room: u32,
 }
 
 struct Scalar { low: vec4u, high: vec4u }
@@ -33,6 +38,9 @@ struct Piece { first_scalar: u32, count: u32, first_base: u32, first_key: u32 }
 @group(0) @binding(3) var<storage, read> pieces: array<Piece>;
 @group(0) @binding(4) var<storage, read> bases: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> entries: array<vec2u>;
+
+var<workgroup> live_count: atomic<u32>;
+var<workgroup> claimed: u32;
 
 struct Difference { value: Scalar, negative: bool }
 
@@ -89,23 +97,26 @@ fn piece_of(scalar: u32) -> Piece {
     return pieces[low];
 }
 
-fn run(thread: Thread) {
-    if thread.index < 3 { atomicStore(&tally.lengths[thread.index], 0u); }
-    if thread.index >= params.scalar_count { return; }
-
-    var rest = Difference(scalars[thread.index], false);
+// Writes the digits of scalar `index` as far as there is room, and returns the next position.
+fn cut(index: u32, first_position: u32) -> u32 {
+    let sparse = params.sparse == 1;
+    var rest = Difference(scalars[index], false);
     if params.reduces == 1 { rest = nearest_residue(rest.value); }
 
-    let piece = piece_of(thread.index);
-    let term = thread.index - piece.first_scalar;
-    var position = piece.first_scalar * params.copies * params.window_count + term;
+    let piece = piece_of(index);
+    let term = index - piece.first_scalar;
+    let stride = select(piece.count, 1, sparse);
+    var position = select(piece.first_scalar * params.copies * params.window_count + term, first_position, sparse);
     var carry = 0u;
+    var finite = true;
     for (var copy = 0u; copy < params.copies; copy++) {
         let base = (piece.first_base + term) * params.copies + copy;
         let marker = base * params.base_quads + params.marker_quad;
-        let finite = bases[marker].w != 0xffffffffu;
+        // Doubling turns no point of odd order into the identity.
+        if copy == 0 || params.reduces == 0 { finite = bases[marker].w != 0xffffffffu; }
         var first_key = piece.first_key;
         for (var window = 0u; window < params.windows; window++) {
+            if sparse && all((rest.value.low | rest.value.high | vec4u(carry)) == vec4u()) { return position; }
             let wide = window >= params.first_wide;
             let radix = select(params.narrow_radix, 2 * params.narrow_radix, wide);
             let digit = (rest.value.low.x & (radix - 1)) + carry;
@@ -115,10 +126,42 @@ fn run(thread: Thread) {
             if window - params.first_window >= params.window_count { continue; }
 
             let size = select(digit, radix - digit, negative);
-            let key = select(first_key | TOP_BIT, first_key + size - 1, finite & (size != 0));
-            entries[position] = vec2u(key, select(base, base | TOP_BIT, negative != rest.negative));
-            position += piece.count;
+            let live = finite & (size != 0);
+            if live | !sparse {
+                let key = select(first_key | TOP_BIT, first_key + size - 1, live);
+                let value = select(base, base | TOP_BIT, negative != rest.negative);
+                if position < params.room { entries[position] = vec2u(key, value); }
+                position += stride;
+            }
             first_key += select(params.narrow_keys, params.wide_keys, wide);
         }
     }
+    return position;
+}
+
+// The first of `count` positions for this thread, by one global addition for its workgroup.
+fn claim(lane: u32, count: u32) -> u32 {
+    if lane == 0 { atomicStore(&live_count, 0u); }
+    workgroupBarrier();
+    let offset = atomicAdd(&live_count, count);
+    workgroupBarrier();
+    if lane == 0 {
+        let total = atomicLoad(&live_count);
+        claimed = atomicAdd(&tally.lengths[0], total);
+        if claimed + total > params.room { atomicStore(&tally.overflowed, 1u); }
+    }
+    workgroupBarrier();
+    return claimed + offset;
+}
+
+fn run(thread: Thread) {
+    if thread.index > 0 && thread.index < STREAMS { atomicStore(&tally.lengths[thread.index], 0u); }
+    let inside = thread.index < params.scalar_count;
+    var position = 0u;
+    if params.sparse == 1 {
+        var count = 0u;
+        if inside { count = cut(thread.index, params.room) - params.room; }
+        position = claim(thread.lane, count);
+    }
+    if inside { _ = cut(thread.index, position); }
 }

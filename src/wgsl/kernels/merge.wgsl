@@ -1,14 +1,13 @@
 // Adds heads to their buckets. Thread i takes head i of this level.
 //
 // A workgroup sums each of its runs of equal keys as a tree, in place. A run that began in an
-// earlier workgroup becomes this one's head in the next level, which lies behind this level in the
-// same two buffers. So even a bucket that holds the whole stream is summed in logarithmic depth.
+// earlier workgroup becomes this one's head in the next level, which lies behind this level. So
+// even a bucket that holds the whole stream is summed in logarithmic depth.
 
-struct Params { launch: Launch, first: u32, count: u32 }
+struct Params { launch: Launch, first_head: u32, first: u32, count: u32 }
 
 @group(0) @binding(2) var<storage, read_write> head_keys: array<u32>;
-@group(0) @binding(3) var<storage, read_write> heads: array<FeQuad>;
-@group(0) @binding(4) var<storage, read_write> buckets: array<FeQuad>;
+@group(0) @binding(3) var<storage, read_write> buckets: array<FeQuad>; // and then the heads
 
 fn key_at(index: u32) -> u32 {
     if index >= params.count { return NO_KEY; }
@@ -26,7 +25,7 @@ fn rank_in_run(thread: Thread, key: u32) -> u32 {
 }
 
 fn run(thread: Thread) {
-    let own = params.first + thread.index;
+    let own = params.first_head + params.first + thread.index;
     let key = key_at(thread.index);
     let rank = rank_in_run(thread, key);
     let moves_up = thread.lane == 0 && key != NO_KEY && key_at(thread.index - 1) == key;
@@ -36,11 +35,9 @@ fn run(thread: Thread) {
         let last = reach == WORKGROUP;
         let has_partner = thread.lane + reach < WORKGROUP && key_at(thread.index + reach) == key;
         if key != NO_KEY && (rank & (2 * reach - 1)) == 0 && select(has_partner, !moves_up, last) {
-            let partner = own + reach;
-            var other = FeQuad();
-            if last { other = buckets[key]; } else { other = heads[partner]; }
-            let sum = point_pack(point_add(point_unpack(heads[own]), point_unpack(other)));
-            if last { buckets[key] = sum; } else { heads[own] = sum; }
+            let other = select(own + reach, key, last);
+            let home = select(own, key, last);
+            buckets[home] = point_pack(point_add(point_unpack(buckets[own]), point_unpack(buckets[other])));
         }
         storageBarrier();
     }
@@ -48,6 +45,7 @@ fn run(thread: Thread) {
     if thread.lane == 0 && thread.index < params.count {
         let above = params.first + params.count + thread.group;
         head_keys[above] = select(NO_KEY, key, moves_up);
-        if moves_up { heads[above] = heads[own]; }
+        let home = params.first_head + above;
+        if moves_up { buckets[home] = buckets[own]; }
     }
 }

@@ -32,7 +32,8 @@ fn run(thread: Thread) {
         workgroupBarrier();
     }
     if thread.lane == WORKGROUP - 1 && total > 0 {
-        claimed = atomicAdd(&tally.lengths[params.level], total);
+        let next_stream = params.level + 1;
+        claimed = atomicAdd(&tally.lengths[next_stream], total);
         if params.level == 0 { atomicAdd(&tally.sorted, total); }
     }
     workgroupBarrier();

@@ -4,17 +4,30 @@
 // Thread i moves words i, i + threads, ... It spreads them evenly over its additions, each
 // workgroup at its own phase: the bus never has a burst to keep the GPU waiting.
 
-@group(0) @binding(7) var<storage, read> upload: array<vec4u>;
-@group(0) @binding(8) var<storage, read_write> next_scalars: array<vec4u>;
+@group(0) @binding(6) var<storage, read> upload: array<vec4u>;
+@group(0) @binding(7) var<storage, read_write> next_scalars: array<vec4u>;
 
-struct Fetch { next: u32, credit: f32, rate: f32 }
+struct Fetch { next: u32, credit: f32, rate: f32, word: vec4u }
 
 fn fetch_start(thread: Thread, additions: u32) -> Fetch {
     let rate = f32(params.fetch_words) / f32(params.threads * additions);
-    return Fetch(thread.index, fract(f32(thread.group) * 0.618034), rate);
+    return Fetch(thread.index, fract(f32(thread.group) * 0.618034), rate, vec4u());
 }
 
 fn fetch_is_due(fetch: Fetch) -> bool { return fetch.credit >= 1 && fetch.next < params.fetch_words; }
+
+// An addition goes between these two, and hides the wait.
+fn fetch_load(fetch: Fetch) -> Fetch {
+    var loaded = Fetch(fetch.next, fetch.credit + fetch.rate, fetch.rate, vec4u());
+    if fetch_is_due(loaded) { loaded.word = upload[fetch.next]; }
+    return loaded;
+}
+
+fn fetch_store(fetch: Fetch) -> Fetch {
+    if !fetch_is_due(fetch) { return fetch; }
+    next_scalars[fetch.next] = fetch.word;
+    return Fetch(fetch.next + params.threads, fetch.credit - 1, fetch.rate, vec4u());
+}
 
 // What the additions left no time for.
 fn fetch_finish(fetch: Fetch) {

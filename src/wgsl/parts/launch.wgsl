@@ -10,7 +10,8 @@ struct Tally {
     sorted: atomic<u32>,     // entries that went into the sort
     added: atomic<u32>,      // entries that went into a sum
     first_bad: atomic<u32>,  // the lowest point that failed to load
-    lengths: array<atomic<u32>, 3>, // of the stream after each level of the sort
+    overflowed: atomic<u32>, // scalars that were taken for sparse had too many digits
+    lengths: array<atomic<u32>, STREAMS>, // as the digits kernel and each level of the sort leave it
 }
 
 struct Thread {
@@ -21,6 +22,7 @@ struct Thread {
     row: u32,
 }
 
+const STREAMS = 6u;
 const NO_KEY = 0xffffffffu;
 const TOP_BIT = 0x80000000u;
 

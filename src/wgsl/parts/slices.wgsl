@@ -2,15 +2,16 @@
 // sizes of its buckets.
 //
 // A bucket belongs to the slice that holds its first entry. A slice that starts inside a bucket
-// sums those entries into its "head" instead. Heads, by slice, are a shorter sorted stream, and
-// the merge kernel adds them to their buckets.
+// sums those entries into its "head" instead. Heads, by slice, are a shorter sorted stream that
+// lies behind the buckets, and the merge kernel adds it to them.
 
 struct Params {
     launch: Launch,
-    last_level: u32, // of the sort
+    stream: u32, // its place among the tally's lengths
     slices: u32,
     shortest_slice: u32,
     threads: u32,
+    first_head: u32,
     fetch_words: u32,
 }
 
@@ -19,9 +20,9 @@ struct Slice { first: u32, end: u32, head_key: u32 }
 @group(0) @binding(2) var<storage, read> entries: array<vec2u>;
 @group(0) @binding(3) var<storage, read> bases: array<Base>;
 @group(0) @binding(4) var<storage, read_write> head_keys: array<u32>;
-@group(0) @binding(5) var<storage, read_write> heads: array<FeQuad>;
+@group(0) @binding(5) var<storage, read_write> buckets: array<FeQuad>; // and then the heads
 
-fn stream_length() -> u32 { return atomicLoad(&tally.lengths[params.last_level]); }
+fn stream_length() -> u32 { return atomicLoad(&tally.lengths[params.stream]); }
 
 // Only the GPU knows how many entries are live. Integer division is unreliable on Apple GPUs.
 fn slice_length(length: u32) -> u32 {

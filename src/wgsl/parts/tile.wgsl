@@ -10,7 +10,7 @@ struct Params {
     launch: Launch,
     level: u32,
     shift: u32,
-    length: u32,      // of the first level's stream; the tally has the others
+    room: u32,        // for entries; the tally says whether there are fewer
     anchor_mask: u32, // the tile's bins start at its first entry's, masked with this,
     anchor_back: u32, // less this
 }
@@ -70,8 +70,7 @@ fn advance_four(bins: vec4u, counts: vec4u) -> vec4u {
 
 // Leaves the histogram at zero: some drivers fail to start it so.
 fn open_tile(thread: Thread) -> Share {
-    var length = params.length;
-    if params.level > 0 { length = atomicLoad(&tally.lengths[params.level - 1]); }
+    let length = min(atomicLoad(&tally.lengths[params.level]), params.room);
     let first = thread.group * (TILE / 2);
     let low = four_at(first + thread.lane, length);
     let high = four_at(first + thread.lane + 2 * WORKGROUP, length);

@@ -40,12 +40,13 @@ fn take_step(index: u32, slice: Slice, position: u32, sum: Affine, step: Step, o
     }
 
     if entry_at(slice, position + 1).x == step.key { return next; }
+    let head = params.first_head + index;
     if step.key != slice.head_key {
         run_sums[step.key] = next;
     } else if affine_is_blank(next) {
-        heads[index] = FeQuad();
+        buckets[head] = FeQuad();
     } else {
-        heads[index] = point_pack(point_of(next));
+        buckets[head] = point_pack(point_of(next));
     }
     return Affine();
 }
