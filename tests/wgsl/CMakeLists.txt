@@ -1,2 +1,6 @@
 wmsm_add_test(wgsl_proof SOURCES proof.c)
 wmsm_add_test(wgsl_arithmetic GPU SOURCES arithmetic.c probe.c)
+wmsm_add_test(wgsl_inlining SOURCES inlining.c modules.c)
+if(WMSM_HAS_WEBGPU)
+  wmsm_add_test(wgsl_naga GPU SOURCES naga.c modules.c probe.c)
+endif()

@@ -1,0 +1,73 @@
+/* However a batch is cut into passes, chunks and pieces, each term meets each window once. */
+#include "support/testing.h"
+
+#include "groups/registry.h"
+#include "plan/plan.h"
+#include "support/random.h"
+
+enum { MOST_MSMS = 6, MOST_TERMS = 3000 };
+
+static void walk(const struct plan *plan, unsigned windows_met[MOST_MSMS][MOST_TERMS]) {
+    struct piece pieces[MOST_MSMS];
+    for (struct pass pass = {0}; plan_next_pass(plan, &pass);) {
+        for (struct chunk chunk = {0}; plan_next_chunk(plan, &pass, &chunk, pieces);) {
+            assert_true(chunk.scalar_count <= plan->max_chunk);
+            uint32_t scalars = 0;
+            for (const struct piece *piece = pieces; piece < pieces + chunk.piece_count; piece++) {
+                assert_int_equal(piece->first_scalar, scalars);
+                assert_true(piece->first_base + piece->count <= plan->segment_points);
+                scalars += piece->count;
+                unsigned *met = windows_met[piece_msm(plan, &pass, piece)] +
+                                piece_first_term(plan, &pass, &chunk, piece);
+                for (uint32_t i = 0; i < piece->count; i++) {
+                    assert_int_equal(met[i], pass.first_window);
+                    met[i] += pass.window_count;
+                }
+            }
+            assert_int_equal(scalars, chunk.scalar_count);
+        }
+    }
+}
+
+static void each_term_meets_each_window_once(void **state) {
+    (void)state;
+    const struct group *group = group_find(WMSM_BN254);
+    struct limbs limbs;
+    wmsm_error error;
+    assert_ok(limbs_choose(group, WMSM_FIELD_SHADOW, &limbs, &error), &error);
+    struct random random = random_seeded(1);
+    for (int i = 0; i < 300; i++) {
+        struct msm_terms msms[MOST_MSMS] = {0};
+        struct plan_input input = {
+            .variant = {group, WMSM_FIELD_SHADOW, WMSM_ACCUMULATOR_XYZZ, .threads = 64},
+            .limbs = &limbs,
+            .limits = wmsm_limits_portable(),
+            .additions = 1e9,
+            .msms = msms,
+            .density = i % 4 ? 1 : 0.01,
+            .copies = i % 7 ? 1 : 3,
+            .streamed_point_bytes = i % 7 == 1 ? 64 : 0,
+        };
+        input.msm_count = 1 + (uint32_t)random_below(&random, MOST_MSMS);
+        input.budget = (uint64_t)1 << (17 + random_below(&random, 8));
+        input.limits.max_storage_binding_size = (uint64_t)1 << (15 + random_below(&random, 8));
+        for (uint32_t m = 0; m < input.msm_count; m++) {
+            msms[m].first_base = random_below(&random, 5000);
+            msms[m].count = random_below(&random, 4) ? random_below(&random, MOST_TERMS) : 0;
+        }
+        struct plan plan;
+        assert_ok(plan_make(&input, &plan, &error), &error);
+
+        unsigned windows_met[MOST_MSMS][MOST_TERMS] = {0};
+        walk(&plan, windows_met);
+        for (uint32_t m = 0; m < MOST_MSMS; m++)
+            for (uint32_t term = 0; term < MOST_TERMS; term++)
+                assert_int_equal(windows_met[m][term],
+                                 term < msms[m].count ? plan.windows.count : 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_term_meets_each_window_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,42 @@
+#include "modules.h"
+
+#include <stdio.h>
+
+#include "groups/registry.h"
+#include "support/testing.h"
+
+static void check_module(const struct shader *shader, module_check check, void *user) {
+    char name[128], *wgsl = NULL;
+    (void)snprintf(name, sizeof name, "%s %s %s G=%u%s", kernel_infos[shader->kernel].name,
+                   shader->group ? shader->group->name : "", wmsm_field_name(shader->field),
+                   shader->coop_g, shader->unrolled ? " unrolled" : "");
+    wmsm_error error;
+    assert_ok(shader_assemble(shader, &wgsl, &error), &error);
+    check(shader, name, wgsl, user);
+    free(wgsl);
+}
+
+static void check_variants(enum kernel kernel, const struct group *group, wmsm_field field,
+                           module_check check, void *user) {
+    const wmsm_limits limits = wmsm_limits_portable();
+    const uint32_t sharers[] = {1, 2, WMSM_MAX_COOP_G};
+    for (size_t g = 0; g < (kernel == KERNEL_COOP ? COUNT_OF(sharers) : 1); g++) {
+        const struct shader looped = shader_of(kernel, &limits, group, field, sharers[g], false);
+        const struct shader unrolled = shader_of(kernel, &limits, group, field, sharers[g], true);
+        check_module(&looped, check, user);
+        if (field == WMSM_FIELD_WIDE && !shader_equals(&looped, &unrolled))
+            check_module(&unrolled, check, user);
+    }
+}
+
+void check_every_module(module_check check, void *user) {
+    for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
+        const struct kernel_info *info = &kernel_infos[kernel];
+        if (!info->arithmetic) check_variants(kernel, NULL, WMSM_FIELD_AUTO, check, user);
+        for (wmsm_curve curve = 1; info->arithmetic && group_find(curve); curve++) {
+            if (info->affine && group_find(curve)->shape != SHAPE_WEIERSTRASS) continue;
+            for (wmsm_field field = WMSM_FIELD_WIDE; field <= WMSM_FIELD_NARROW; field++)
+                check_variants(kernel, group_find(curve), field, check, user);
+        }
+    }
+}
