@@ -149,7 +149,7 @@ class Hook implements Acceleration {
           curve,
           rangeOf(bases, first * pointBytes, end * pointBytes),
           rangeOf(scalars, first * scalarBytes, end * scalarBytes),
-          { scalarBytes },
+          scalarBytes === 32 ? "snarkjs" : { scalarBytes },
         );
         // Adding the affine identity to zero gives ffjavascript a point that is not on the curve.
         sum = group.add(sum, group.toJacobian(bytes));

@@ -24,6 +24,8 @@ export interface Format {
 /** The C library's calls that need no context: curves, encodings, and a few points at a time. */
 export class Codec {
   readonly #core: Core;
+  /** Every sum asks for two formats, and nearly always by a preset's name. */
+  readonly #presets = new Map<string, Format>();
 
   constructor(core: Core) {
     this.#core = core;
@@ -40,21 +42,11 @@ export class Codec {
   }
 
   format(group: Group, encoding: Encoding = "le"): Format {
-    using arena = new Arena(this.#core);
-    const { preset = "le", ...changes } =
-      typeof encoding === "string" ? { preset: encoding } : encoding;
-    const [at, point, scalar] = [arena.struct(abi.encoding), arena.pointer(), arena.pointer()];
-    this.#core.call("encoding_preset", arena.text(preset), group.id, at);
-    abi.encoding.write(this.#core.view, at, changes, "");
-    this.#core.call("encoding_sizes", group.id, at, point, scalar);
-    const fields = this.#core.read(abi.encoding, at);
-    const unknown = Object.keys(changes).find((key) => !(key in fields));
-    if (unknown) throw new WmsmError("argument", `an encoding has no field "${unknown}"`);
-    return {
-      fields,
-      pointBytes: this.#core.read(u32, point),
-      scalarBytes: this.#core.read(u32, scalar),
-    };
+    if (typeof encoding !== "string") return this.#resolve(group, encoding);
+    const key = `${group.id} ${encoding}`;
+    const format = this.#presets.get(key) ?? this.#resolve(group, { preset: encoding });
+    this.#presets.set(key, format);
+    return format;
   }
 
   encode(group: Group, point: Uint8Array, to: Format): Uint8Array {
@@ -91,5 +83,21 @@ export class Codec {
     const count = scalars.length / 32;
     this.#core.call("known_sum", id, BigInt(seed), BigInt(first), count, 0, terms, out);
     return this.#core.bytes(out, pointBytes).slice();
+  }
+
+  #resolve(group: Group, { preset = "le", ...changes }: Exclude<Encoding, string>): Format {
+    using arena = new Arena(this.#core);
+    const [at, point, scalar] = [arena.struct(abi.encoding), arena.pointer(), arena.pointer()];
+    this.#core.call("encoding_preset", arena.text(preset), group.id, at);
+    abi.encoding.write(this.#core.view, at, changes, "");
+    this.#core.call("encoding_sizes", group.id, at, point, scalar);
+    const fields = this.#core.read(abi.encoding, at);
+    const unknown = Object.keys(changes).find((key) => !(key in fields));
+    if (unknown) throw new WmsmError("argument", `an encoding has no field "${unknown}"`);
+    return {
+      fields,
+      pointBytes: this.#core.read(u32, point),
+      scalarBytes: this.#core.read(u32, scalar),
+    };
   }
 }

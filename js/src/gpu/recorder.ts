@@ -1,5 +1,9 @@
+import type { DeviceBuffer } from "./resources.js";
+
 /** One submission. Dispatches that follow each other share a pass. */
 export class Recorder {
+  /** The upload buffers that it copies from. */
+  readonly uploads = new Set<DeviceBuffer>();
   readonly #encoder: GPUCommandEncoder;
   #pass?: GPUComputePassEncoder;
 

@@ -5,6 +5,8 @@ import type { Core } from "../core/core.js";
 const [MAP_READ, MAP_WRITE, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [1, 2, 4, 8, 64, 128];
 const COMPUTE_STAGE = 4;
 const PARAMS_BYTES = 256;
+/** An upload buffer's mapping shrinks when it is this many times longer than needed. */
+const SLACK = 8;
 
 /** By `enum buffer_use`. */
 const USAGES = [
@@ -22,9 +24,11 @@ const USAGES = [
 export class DeviceBuffer {
   readonly gpu: GPUBuffer;
   state: "unmapped" | "pending" | "mapped" | "released" = "unmapped";
+  readonly isUpload: boolean;
   readonly #core: Core;
-  readonly #upload: boolean;
   #range?: Uint8Array;
+  #wantedBytes = 0;
+  #mappedBytes = 0;
   #standIn = 0;
   #standInBytes = 0;
   #writtenDirectly = false;
@@ -33,13 +37,28 @@ export class DeviceBuffer {
     const usage = USAGES[use] ?? 0;
     this.gpu = device.createBuffer({ label, size, usage });
     this.#core = core;
-    this.#upload = (usage & MAP_WRITE) !== 0;
+    this.isUpload = (usage & MAP_WRITE) !== 0;
   }
 
-  async map(bytes: number): Promise<void> {
+  /** Maps as much as was asked for of late, so it can be called before the core asks again. */
+  async map(): Promise<void> {
     this.state = "pending";
-    await this.gpu.mapAsync(this.#upload ? MAP_WRITE : MAP_READ, 0, alignUp(bytes));
-    if ((this.state as string) === "pending") this.state = "mapped";
+    this.#mappedBytes = this.#wantedBytes;
+    const released = (): boolean => this.state === "released";
+    try {
+      await this.gpu.mapAsync(this.isUpload ? MAP_WRITE : MAP_READ, 0, this.#mappedBytes);
+      if (!released()) this.state = "mapped";
+    } catch (error) {
+      if (!released()) throw error;
+    }
+  }
+
+  /** Gives up a mapping that is too short. Browsers copy all that is mapped, used or not. */
+  want(bytes: number): void {
+    const size = alignUp(bytes);
+    const keeps = this.isUpload && size <= this.#wantedBytes && size * SLACK >= this.#wantedBytes;
+    if (!keeps) this.#wantedBytes = size;
+    if (this.state === "mapped" && this.#mappedBytes < size) this.unmap(0);
   }
 
   /** Of a mapped buffer: the address of the stand-in. */
@@ -52,7 +71,7 @@ export class DeviceBuffer {
       this.#standInBytes = size;
     }
     this.#range = new Uint8Array(this.gpu.getMappedRange(0, size));
-    if (!this.#upload) this.#core.bytes(this.#standIn, size).set(this.#range);
+    if (!this.isUpload) this.#core.bytes(this.#standIn, size).set(this.#range);
     return this.#standIn;
   }
 
@@ -65,7 +84,7 @@ export class DeviceBuffer {
   }
 
   unmap(written: number): void {
-    if (this.#upload && !this.#writtenDirectly) {
+    if (this.isUpload && !this.#writtenDirectly) {
       this.#range?.set(this.#core.bytes(this.#standIn, written));
     }
     this.#range = undefined;

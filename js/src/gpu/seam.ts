@@ -11,6 +11,8 @@ import { DeviceBuffer, Kernel } from "./resources.js";
 
 type Status = number;
 
+const LOST = "the GPU device was lost";
+
 export class Seam implements DeviceLink {
   /** Why the device is unusable. A seam never recovers: its owner makes another. */
   failure?: string;
@@ -90,10 +92,11 @@ export class Seam implements DeviceLink {
       dispatch: (kernel: number, params: number, offset: number, buffers: number, ...grid: Grid) =>
         this.#record((recorder) => this.#dispatch(recorder, kernel, params, offset, buffers, grid)),
       copy: (from: number, fromOffset: bigint, to: number, toOffset: bigint, bytes: bigint) =>
-        this.#record(({ encoder }) => {
-          const [source, target] = [this.#gpuBuffer(from), this.#gpuBuffer(to)];
-          const size = Number(bytes);
-          encoder.copyBufferToBuffer(source, Number(fromOffset), target, Number(toOffset), size);
+        this.#record(({ encoder, uploads }) => {
+          const [source, target] = [this.#buffers.get(from) as DeviceBuffer, this.#gpuBuffer(to)];
+          const [start, size] = [Number(fromOffset), Number(bytes)];
+          encoder.copyBufferToBuffer(source.gpu, start, target, Number(toOffset), size);
+          if (source.isUpload) uploads.add(source);
         }),
       clear: (handle: number, offset: bigint, bytes: bigint) =>
         this.#record(({ encoder }) => {
@@ -121,7 +124,7 @@ export class Seam implements DeviceLink {
   static #onLoss(weak: WeakRef<Seam>): (info: GPUDeviceLostInfo) => void {
     return ({ reason, message }) => {
       const seam = weak.deref();
-      if (seam) seam.#lose(`the GPU device was lost: ${message || reason}`);
+      if (seam) seam.#lose(`${LOST}: ${message || reason}`);
     };
   }
 
@@ -148,18 +151,14 @@ export class Seam implements DeviceLink {
         this.#unconfirmedBuffers--;
         if (error) this.#outOfMemory = `${size} bytes for ${label}`;
       });
-      this.#watch(confirmed, "the GPU device was lost");
+      this.#watch(confirmed, LOST);
     }
   }
 
   #map(handle: number, bytes: number, out: number): Status {
     const buffer = this.#buffers.get(handle) as DeviceBuffer;
-    if (buffer.state === "unmapped") {
-      const mapping = buffer.map(bytes).catch((error: unknown) => {
-        if (buffer.state !== "released") throw error;
-      });
-      this.#watch(mapping, "the GPU device was lost");
-    }
+    buffer.want(bytes);
+    if (buffer.state === "unmapped") this.#watch(buffer.map(), LOST);
     if (buffer.state === "pending") return abi.PENDING;
     const memory = buffer.memory(bytes);
     pointer.write(this.#core().view, out >>> 0, memory, "");
@@ -169,7 +168,7 @@ export class Seam implements DeviceLink {
   #compile(kernel: Kernel, wgsl: number, out: number): Status {
     const code = this.#core().text(wgsl);
     const compiled = this.#compiles?.run(() => kernel.compile(code)) ?? kernel.compile(code);
-    this.#watch(compiled, "the GPU device was lost");
+    this.#watch(compiled, LOST);
     return this.#store(this.#kernels, kernel, out);
   }
 
@@ -208,8 +207,12 @@ export class Seam implements DeviceLink {
   }
 
   #submit(device: GPUDevice): Status {
-    if (this.#recorder) device.queue.submit([this.#recorder.encoder.finish()]);
+    if (!this.#recorder) return abi.OK;
+    const { encoder, uploads } = this.#recorder;
+    device.queue.submit([encoder.finish()]);
     this.#endRecording();
+    // A map is a round trip to a browser's GPU process, which the next upload need not wait for.
+    for (const upload of uploads) this.#watch(upload.map(), LOST);
     return abi.OK;
   }
 

@@ -70,6 +70,23 @@ test("a warm call creates no buffer, bind group or pipeline", async (t) => {
   );
 });
 
+test("sums are right as the uploads shrink and grow", async () => {
+  const bases = await loaded();
+  for (const count of [1024, 3, 3, 200, 1024]) {
+    const some = scalars.slice(0, count);
+    assert.deepEqual(xy(await bases.msm(some)), sumOf(some));
+  }
+});
+
+test("a warm call waits for the GPU only to read its result", async () => {
+  const bases = await loaded();
+  await bases.msm(scalars);
+  await sleep(100);
+  const heard = [];
+  await bases.msm(scalars, { onProgress: (done) => heard.push(done) });
+  assert.ok(heard[0] > 0.5, `its first wait came at ${heard[0]}`);
+});
+
 test("the GPU names a bad point", async () => {
   const bad = points.with(700, { x: 5n, y: 5n });
   await assert.rejects(context.loadBases("bn254", bad), { code: "point", index: 700 });
@@ -122,7 +139,7 @@ test("auto never takes a software adapter", async () => {
 
 test("under auto the CPU serves until the GPU is ready, and again when it is lost", async (t) => {
   const gpu = watchedGpu(dawn, { asHardware: true });
-  const auto = await createContext({ gpu, workers: 1 });
+  const auto = await createContext({ gpu, workers: 1, limits: "default" });
   t.after(() => auto.dispose());
   const bases = await auto.loadBases("bn254", points);
   const run = async (options) => {
@@ -136,7 +153,7 @@ test("under auto the CPU serves until the GPU is ready, and again when it is los
   assert.equal(latest.device, "gpu", latest.note);
   assert.match((await bases.msm([1n, 2n])).report.note, /too small/);
   for (let i = 0; i < 3; i++) {
-    const { note } = await run({ tuning: { threads: 2 ** 30 } });
+    const { note } = await run({ tuning: { window: 22 } });
     assert.match(note, /the CPU took over/, "jobs that do not fit must not bar the GPU");
   }
 
