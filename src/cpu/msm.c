@@ -150,6 +150,8 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
         .failure = NO_FAILURE,
     };
     if (!run.workspaces) return fail_memory(error);
+    for (uint32_t msm = 0; msm < batch->count; msm++) run.total_terms += batch->msms[msm].count;
+    run.small_terms = most_terms_alone(run.total_terms, threads);
     for (unsigned i = 0; i < threads; i++) {
         struct workspace *workspace = &run.workspaces[i]; /* its scalars stay untouched */
         workspace->adder = (struct adder){0};
@@ -157,8 +159,6 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
         workspace->block_capacity = 0;
         workspace->widest = WMSM_MIN_WINDOW;
     }
-    for (uint32_t msm = 0; msm < batch->count; msm++) run.total_terms += batch->msms[msm].count;
-    run.small_terms = most_terms_alone(run.total_terms, threads);
 
     control->progress = 0;
     pool_run(pool, small_msm_task, &run, batch->count);

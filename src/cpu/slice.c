@@ -73,9 +73,10 @@ static void send_digits(struct adder *adder, const struct term *terms, size_t co
                         unsigned magnitude_bits) {
     const unsigned lacks_bit_below = window.shift == 0;
     const unsigned from = window.shift + lacks_bit_below - 1;
-    const unsigned end = MIN((unsigned)window.shift + window.width, magnitude_bits);
+    const unsigned lacks_top_bit = (unsigned)window.shift + window.width > magnitude_bits;
     const unsigned byte = (half * HALF_BITS + from) / 8;
-    const uint32_t mask = (1U << (end - from)) - 1, width_mask = (1U << window.width) - 1;
+    const uint32_t width_mask = (1U << window.width) - 1;
+    const uint32_t mask = (2 * width_mask + 1) >> (lacks_bit_below + lacks_top_bit);
     for (size_t i = 0; i < count; i++) {
         uint32_t bits; /* may run on into the references, which the mask drops */
         memcpy(&bits, (const uint8_t *)&terms[i] + byte, sizeof bits);

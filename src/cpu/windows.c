@@ -14,7 +14,7 @@ static uint32_t entries_at(const struct census *census, unsigned shift) {
 
 /* The first point in a bucket is free, and weighting a bucket takes two additions. */
 static uint64_t bucket_cost(unsigned width) {
-    const uint64_t buckets = (uint64_t)1 << (width - 1);
+    const uint64_t buckets = ((uint64_t)1 << width) / 2;
     return buckets + buckets / 4;
 }
 
@@ -47,7 +47,8 @@ static void choose_widths(uint8_t *widths, const struct census *census, unsigned
 /* More slices than threads even out unequal cores; take as many as cost under a hundredth. */
 static unsigned choose_slices(const struct windows *windows, unsigned threads) {
     const uint64_t worthwhile = MAX(windows->entries / LEAST_SLICE, 1);
-    if (threads == 1 || worthwhile <= threads) return (unsigned)MIN(worthwhile, threads);
+    if (threads <= 1) return 1;
+    if (worthwhile <= threads) return (unsigned)worthwhile;
     const uint64_t cut_cost = bucket_cost(windows->widest) + LEAST_SLICE;
     const uint64_t each = windows->cost / (100 * cut_cost * threads);
     return threads * (unsigned)MIN(MAX(each, 1), MOST_SLICES_A_THREAD);

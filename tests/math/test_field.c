@@ -23,14 +23,14 @@ static struct oracle_element value_of(fe a) {
 }
 
 static fp awkward_fp(struct random *random) {
-    const unsigned spare_bits = 64 - bit_length(fp_modulus.words[FP_WORDS - 1]);
+    const unsigned top_bits = bit_length(fp_modulus.words[FP_WORDS - 1] / 2);
     fp a = fp_zero;
     switch (random_below(random, 4)) {
     case 0: a.words[0] = random_below(random, 3); break;
     case 1: random_bytes(random, &a, sizeof a); break;
     default: random_runs(random, &a, sizeof a);
     }
-    a.words[FP_WORDS - 1] &= UINT64_MAX >> (spare_bits + 1);
+    a.words[FP_WORDS - 1] &= ((uint64_t)1 << top_bits) - 1;
     if (random_below(random, 2) && !fp_is_zero(&a))
         words_sub(a.words, fp_modulus.words, a.words, FP_WORDS);
     return a;

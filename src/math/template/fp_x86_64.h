@@ -39,6 +39,8 @@
 #define QUOTED(x) #x
 #define TOP_REGISTER(words) "%[t" QUOTED(words) "]"
 
+/* NOLINTBEGIN(readability-non-const-parameter): the assembly writes `t`. */
+
 /* From below 2p to below p. */
 static ALWAYS_INLINE void fp_reduce(fp *r, uint64_t *t) {
     __asm__(CORRECT("sub", "sbb", "cmovc")
@@ -75,6 +77,7 @@ static ALWAYS_INLINE void fp_mulx_row(uint64_t *t, const fp *a, uint64_t factor)
             : "cc");
 }
 
+/* NOLINTEND(readability-non-const-parameter) */
 /* clang-format on */
 
 #include "math/template/fp_rows.h"
