@@ -13,8 +13,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 # started by hand runs on the machine's own GPU.
 set(WMSM_TEST_ENVIRONMENT WMSM_VECTORS=${WMSM_VECTORS})
 if(WMSM_TEST_DRIVER)
+  # On four lanes lavapipe compiles twice as fast as on eight, and runs our kernels as fast.
   list(APPEND WMSM_TEST_ENVIRONMENT VK_DRIVER_FILES=${WMSM_TEST_DRIVER}
-       MESA_SHADER_CACHE_DIR=${WMSM_SHADER_CACHE})
+       MESA_SHADER_CACHE_DIR=${WMSM_SHADER_CACHE} LP_NATIVE_VECTOR_WIDTH=128)
 endif()
 list(JOIN WMSM_TEST_ENVIRONMENT "' '" assignments)
 set(WMSM_TEST_ASSIGNMENTS "'${assignments}'")
@@ -24,6 +25,9 @@ configure_file(with-test-gpu.in with-test-gpu @ONLY)
 #
 # Registers a command as a test, labelled with its folder. A GPU test needs an adapter, and is shown
 # as disabled in a build without WebGPU. Exit status 77 is a visible skip.
+#
+# The label `shaders` is for a test that reaches no host code that others do not. The sanitizers
+# cannot see into a shader, so CI leaves it out of their run.
 function(wmsm_add_test_command name)
   cmake_parse_arguments(PARSE_ARGV 1 test "GPU" "TIMEOUT" "COMMAND;LABELS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)

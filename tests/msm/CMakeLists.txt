@@ -14,15 +14,15 @@ function(on_gpu curve field limits)
 endfunction()
 
 on_gpu(bn254        wide   adapter xyzz stream:8 coop:16)
-on_gpu(bn254-g2     wide   adapter xyzz coop:2)
-on_gpu(bls12-381    wide   adapter xyzz stream:3)
-on_gpu(bls12-381-g2 wide   adapter xyzz)
-on_gpu(bls12-377    wide   adapter xyzz coop:4)
-on_gpu(bls12-377-g2 shadow default xyzz)
-on_gpu(ed-bls12-377 shadow default xyzz)
-on_gpu(grumpkin     shadow compat  xyzz stream:1 coop:64)
-on_gpu(pallas       narrow default xyzz stream:32 coop:1)
-on_gpu(vesta        shadow compat  xyzz)
+on_gpu(bn254-g2     wide   adapter stream:8 coop:2)
+on_gpu(bls12-381    wide   adapter stream:8 xyzz)
+on_gpu(bls12-381-g2 wide   adapter stream:3            LABELS shaders)
+on_gpu(bls12-377    wide   adapter coop:4              LABELS shaders)
+on_gpu(bls12-377-g2 wide   default xyzz                LABELS shaders)
+on_gpu(ed-bls12-377 shadow default xyzz                LABELS shaders)
+on_gpu(grumpkin     shadow compat  xyzz stream:1 coop:64 LABELS shaders)
+on_gpu(pallas       narrow default xyzz stream:32 coop:1 LABELS shaders)
+on_gpu(vesta        wide   compat  xyzz                LABELS shaders)
 
 # Below the public interface.
 wmsm_add_test_program(msm_toy SOURCES toy.c rig.c LIBRARIES wmsm_toy_groups)
@@ -32,5 +32,6 @@ wmsm_add_test_command(msm_toy-edwards GPU COMMAND test_msm_toy toy-edwards narro
 
 wmsm_add_test_program(msm_branches SOURCES branches.c inputs.c rig.c)
 foreach(accumulator stream coop)
-  wmsm_add_test_command(msm_branches_${accumulator} GPU COMMAND test_msm_branches ${accumulator})
+  wmsm_add_test_command(msm_branches_${accumulator} GPU COMMAND test_msm_branches ${accumulator}
+                        LABELS shaders)
 endforeach()
