@@ -158,7 +158,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
     const double each_chunk = step * (8 + merge_steps) + 0.1 * keys;
-    const double each_pass = 3 * keys + step * (reduction.segment_bits + 4 + host_additions / 50);
+    const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_additions / 50);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
 }
 

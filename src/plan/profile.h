@@ -11,7 +11,7 @@ struct profile {
     wmsm_accumulator accumulator;
     uint32_t coop_g, stream_s; /* for whenever that accumulator runs */
     uint32_t threads;          /* that keep the device busy with arithmetic */
-    uint32_t large_threads;    /* the same where a coordinate has over 32 bytes; 0 if no other */
+    uint32_t g2_threads;       /* the same over Fp2, if fewer fit */
     bool unrolled;             /* `wide` formulas over Fp inline each product */
     bool kernels_read_uploads; /* where the implementation lets them: see parts/fetch.wgsl */
     bool serial_compiles;

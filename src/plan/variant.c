@@ -59,8 +59,8 @@ wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapte
                     "the wide field layout needs 64-bit integers, which this adapter lacks");
 
     const wmsm_field fastest = adapter->int64 ? WMSM_FIELD_WIDE : WMSM_FIELD_SHADOW;
-    const bool large = group->degree * group->element_bytes > 32 && profile->large_threads;
-    const uint32_t threads = large ? profile->large_threads : profile->threads;
+    const uint32_t threads =
+        group->degree == 2 && profile->g2_threads ? profile->g2_threads : profile->threads;
     *variant = (struct variant){
         .group = group,
         .field = tuning->field ? tuning->field : fastest,

@@ -111,7 +111,11 @@ static void schoolbook_column(struct emitter *e, unsigned k) {
  *     X[i] Y[j] + X[j] Y[i] = (X[i] - X[j]) (Y[j] - Y[i]) + X[i] Y[i] + X[j] Y[j].
  * X[i] is a block of limbs, so that each difference serves several products. Limb 0 is in no block,
  * since its partner m[k] is not known in time. */
-static unsigned block_limbs(const struct limbs *limbs) { return limbs->count % 2 ? 2 : 1; }
+static unsigned block_limbs(const struct limbs *limbs) {
+    unsigned block = 3; /* longer ones add more multiplications than they spare subtractions */
+    while ((limbs->count - 1) % block) block--;
+    return block;
+}
 
 /* x[i] - x[j] as i32. */
 static word difference(const struct emitter *e, char x, unsigned i, unsigned j) {
@@ -160,7 +164,7 @@ static void karatsuba_column(struct emitter *e, unsigned k) {
     const unsigned block = block_limbs(e->limbs);
     const unsigned products = e->sum->square ? 0 : e->sum->products;
 
-    if (k >= block) text_print(e->out, "    diagonal = diagonal%u;\n", k - block);
+    if (k > 0) text_print(e->out, "    diagonal = diagonal%u;\n", k - MIN(k, block));
     if (k >= n && k < n + block)
         text_print(e->out, "    diagonal += %u;\n", 1U << (e->limbs->bits - 1));
     for (unsigned i = k < n ? 0 : k - n + 1; 2 * i <= k && e->sum->square; i++)

@@ -41,7 +41,8 @@ uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits) {
     if (kernel_infos[kernel].arithmetic) return wmsm_workgroup_1d(limits, ARITHMETIC_WORKGROUP);
     if (kernel != KERNEL_COUNT && kernel != KERNEL_SCATTER)
         return wmsm_workgroup_1d(limits, PLAIN_WORKGROUP);
-    const uint32_t fitting = (limits->max_workgroup_storage_size - LONE_WORD_BYTES) / SCATTER_BYTES;
+    const uint32_t fitting =
+        (limits->max_workgroup_storage_size - 2 * LONE_WORD_BYTES) / SCATTER_BYTES;
     return wmsm_workgroup_1d(limits, MIN(fitting, TILE_WORKGROUP));
 }
 
@@ -49,9 +50,9 @@ uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
                                  uint32_t coordinate_bytes, uint32_t coop_g) {
     switch (kernel) {
     case KERNEL_DIGITS: return 2 * LONE_WORD_BYTES;
-    case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS;
+    case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS + LONE_WORD_BYTES;
     case KERNEL_SCAN: return workgroup_size * 4 + LONE_WORD_BYTES;
-    case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + LONE_WORD_BYTES;
+    case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + 2 * LONE_WORD_BYTES;
     case KERNEL_COOP: return coop_g > 1 ? workgroup_size * coordinate_bytes + LONE_WORD_BYTES : 0;
     default: return 0;
     }

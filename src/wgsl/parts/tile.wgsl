@@ -18,6 +18,8 @@ struct Params {
 const TILE = 8 * WORKGROUP;
 const SLOTS = 4 * WORKGROUP;
 
+struct Opening { length: u32, first_bin: u32 }
+
 struct Four { keys: vec4u, values: vec4u }
 
 // What one thread holds of a tile. Past the end of the stream, keys have their top bit set.
@@ -26,20 +28,26 @@ struct Share { low: Four, high: Four, first_bin: u32 }
 @group(0) @binding(2) var<storage, read> pairs: array<vec4u>; // two entries each
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
 
+var<workgroup> opening: Opening;
 var<workgroup> histogram: array<atomic<u32>, SLOTS>;
 
 fn bin_of(key: u32) -> u32 { return shift_right(key, params.shift); }
 
-fn pair_at(index: u32, length: u32) -> vec4u {
-    var pair = vec4u(NO_KEY);
-    if 2 * index < length { pair = pairs[index]; }
-    return vec4u(pair.xy, select(NO_KEY, pair.z, 2 * index + 1 < length), pair.w);
+// Before the stream's length is known, so that these loads need not wait for that one.
+fn pair_at(index: u32) -> vec4u {
+    if 2 * index >= params.room { return vec4u(); }
+    return pairs[index];
 }
 
-fn four_at(index: u32, length: u32) -> Four {
-    let a = pair_at(index, length);
-    let b = pair_at(index + WORKGROUP, length);
+fn four_at(index: u32) -> Four {
+    let a = pair_at(index);
+    let b = pair_at(index + WORKGROUP);
     return Four(vec4u(a.xz, b.xz), vec4u(a.yw, b.yw));
+}
+
+fn within(four: Four, index: u32, length: u32) -> Four {
+    let positions = 2 * index + vec4u(0, 1, 2 * WORKGROUP, 2 * WORKGROUP + 1);
+    return Four(select(vec4u(NO_KEY), four.keys, positions < vec4u(length)), four.values);
 }
 
 // The four slots of the histogram that this lane looks after.
@@ -70,12 +78,16 @@ fn advance_four(bins: vec4u, counts: vec4u) -> vec4u {
 
 // Leaves the histogram at zero: some drivers fail to start it so.
 fn open_tile(thread: Thread) -> Share {
-    let length = min(atomicLoad(&tally.lengths[params.level]), params.room);
-    let first = thread.group * (TILE / 2);
-    let low = four_at(first + thread.lane, length);
-    let high = four_at(first + thread.lane + 2 * WORKGROUP, length);
-    let anchor = bin_of(pair_at(first, length).x & ~TOP_BIT) & params.anchor_mask;
+    let index = thread.group * (TILE / 2) + thread.lane;
+    let low = four_at(index);
+    let high = four_at(index + 2 * WORKGROUP);
+    if thread.lane == 0 {
+        let anchor = bin_of(low.keys.x & ~TOP_BIT) & params.anchor_mask;
+        let length = min(atomicLoad(&tally.lengths[params.level]), params.room);
+        opening = Opening(length, anchor - min(anchor, params.anchor_back));
+    }
     set_slots(own_slots(thread.lane), vec4u());
     workgroupBarrier();
-    return Share(low, high, anchor - min(anchor, params.anchor_back));
+    return Share(within(low, index, opening.length),
+                 within(high, index + 2 * WORKGROUP, opening.length), opening.first_bin);
 }
