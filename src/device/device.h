@@ -75,8 +75,8 @@ struct device_ops {
     wmsm_status (*submit)(struct device *, const struct command *, size_t count, wmsm_error *);
 
     /* Asks for the first `bytes` of an upload or read-back buffer, unless they are mapped or asked
-     * for already; WMSM_PENDING until the submitted work that uses the buffer is done. A buffer's
-     * `bytes` do not change between two unmaps. */
+     * for already; WMSM_PENDING until the submitted work that uses the buffer is done. Only an
+     * upload buffer's `bytes` may change between two unmaps. One filling serves one submission. */
     wmsm_status (*map)(struct device *, struct device_buffer *, size_t bytes, void **memory,
                        wmsm_error *);
     /* Of a mapped buffer. The first `written` bytes of an upload buffer hold new data. */

@@ -73,7 +73,8 @@ wmsm_status wgpu_map(struct device *base, struct device_buffer *buffer, size_t b
                      wmsm_error *error) {
     struct wgpu_device *device = wgpu_device_of(base);
     TRY(wgpu_check(device, error));
-    const size_t range = (size_t)round_up(MAX(bytes, 1), 4);
+    const size_t range =
+        (size_t)(buffer->uploads ? wgpuBufferGetSize(buffer->handle) : round_up(MAX(bytes, 1), 4));
     const bool first_ask = buffer->map_state == UNMAPPED;
     if (first_ask) {
         buffer->map_state = MAP_ASKED;

@@ -40,14 +40,15 @@ wmsm_status load_range(struct gpu *gpu, const struct load_plan *plan,
                        const struct point_source *source, const struct point_range *range,
                        struct device_kernel *const kernels[KERNELS], wmsm_error *error) {
     void *memory = NULL;
-    TRY(upload_map(gpu, &memory, error));
+    const size_t bytes = (size_t)range->count * source->layout.bytes;
+    TRY(upload_map(gpu, bytes, &memory, error));
     stage_points(gpu->pool, source, range->first_point, range->count, memory);
     struct steps steps;
     steps_begin(&steps, &gpu->device->adapter.limits, error);
     steps.segment = range->segment;
     load_steps(plan, range->count, (uint32_t)range->first_point, range->first_base, &steps);
-    return submit_upload(gpu, (size_t)range->count * source->layout.bytes, false,
-                         &(struct submission){&steps, kernels, range->bases}, error);
+    return submit_upload(gpu, bytes, false, &(struct submission){&steps, kernels, range->bases},
+                         error);
 }
 
 bool gpu_can_hold(const struct gpu *gpu, const struct gpu_load *load) {

@@ -63,6 +63,7 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         .copies = precomputed ? msm->resident->copies : 1,
         .streamed_point_bytes = msm->resident ? 0 : msm->streamed.layout.bytes,
         .kernels_read_uploads = gpu->device->kernels_read_uploads,
+        .lone_thread = pool_size(gpu->pool) == 1,
     };
     TRY(plan_make(&input, &t->plan, error));
     t->outcome->window = plan_window(&t->plan);
@@ -135,7 +136,8 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
     struct gpu *gpu = t->gpu;
     const struct chunk *chunk = &t->chunk;
     void *memory = NULL;
-    TRY(upload_map(gpu, &memory, error));
+    const size_t bytes = (size_t)chunk->scalar_count * SCALAR_BYTES;
+    TRY(upload_map(gpu, bytes, &memory, error));
     const double before = clock_ms();
     const wmsm_status status = stage_scalars(
         gpu->pool, &(struct staged_chunk){&t->msm.batch, &t->plan, &t->pass, chunk, t->pieces},
@@ -152,8 +154,7 @@ static wmsm_status send_scalars(struct msm_task *t, wmsm_error *error) {
     TRY(gpu->device->ops->write(gpu->device, gpu->workspace[BUFFER_PIECES].buffer, 0, t->pieces,
                                 chunk->piece_count * sizeof *t->pieces, error));
     if (is_sparse(&t->plan.input)) TRY(tally_count_digits(gpu, error));
-    TRY(submit_upload(gpu, (size_t)chunk->scalar_count * SCALAR_BYTES,
-                      chunk_is_fetched(&t->plan, chunk),
+    TRY(submit_upload(gpu, bytes, chunk_is_fetched(&t->plan, chunk),
                       &(struct submission){&steps, t->kernels, t->msm.resident}, error));
     pool_stand_by(gpu->pool, gpu->profile->polling_ms);
     t->digits_done += (double)chunk->scalar_count * t->pass.window_count;

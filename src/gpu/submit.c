@@ -71,10 +71,10 @@ wmsm_status tally_count_digits(struct gpu *gpu, wmsm_error *error) {
                                    offsetof(struct tally, lengths), &none, sizeof none, error);
 }
 
-wmsm_status upload_map(struct gpu *gpu, void **memory, wmsm_error *error) {
+wmsm_status upload_map(struct gpu *gpu, size_t bytes, void **memory, wmsm_error *error) {
     const enum buffer upload = BUFFER_UPLOAD_0 + gpu->next_upload;
-    return gpu->device->ops->map(gpu->device, buffer_of(gpu, upload),
-                                 (size_t)gpu->workspace[upload].bytes, memory, error);
+    return gpu->device->ops->map(gpu->device, buffer_of(gpu, upload), (size_t)round_up(bytes, 4),
+                                 memory, error);
 }
 
 void upload_abandon(struct gpu *gpu) {

@@ -16,8 +16,8 @@ wmsm_status tally_open(struct gpu *gpu, unsigned uploads, wmsm_error *error);
 /* Lets the next submission count its digits; otherwise they fill all their room. */
 wmsm_status tally_count_digits(struct gpu *gpu, wmsm_error *error);
 
-/* The next upload buffer, once the GPU is done with what it held. */
-wmsm_status upload_map(struct gpu *gpu, void **memory, wmsm_error *error);
+/* The first `bytes` of the next upload buffer, once the GPU is done with what it held. */
+wmsm_status upload_map(struct gpu *gpu, size_t bytes, void **memory, wmsm_error *error);
 /* Gives it back unused. */
 void upload_abandon(struct gpu *gpu);
 

@@ -157,8 +157,9 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double upload = 4 * window_passes * (double)terms;
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
+    const double host_steps = host_additions / (input->lone_thread ? 10 : 50);
     const double each_chunk = step * (8 + merge_steps) + 0.1 * keys;
-    const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_additions / 50);
+    const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_steps);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
 }
 
@@ -187,9 +188,12 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
     if (keys_of(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
         plan.windows = windows_cut(bits, windows, true);
 
-    /* Few large chunks touch the buckets least; halves keep the sort's buffers moderate. */
-    const uint64_t half = is_sparse(input) ? terms : divide_up(terms, 2);
-    uint64_t chunk = MIN(MAX(half, 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
+    /* Few large chunks touch the buckets least; halves keep the sort's buffers moderate. A slow
+     * host leaves the GPU less to do at the end with quarters. */
+    uint64_t chunk = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
+    if (input->lone_thread) chunk /= 2;
+    if (is_sparse(input)) chunk = terms;
+    chunk = MIN(chunk, LARGEST_CHUNK);
     if (!input->streamed_point_bytes)
         chunk = MIN(chunk, segment_points(input->variant.group, &input->limits, input->copies));
     if (input->variant.chunk) chunk = input->variant.chunk;
@@ -252,7 +256,7 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
 
     /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
      * leave too little work to hide anything behind. */
-    const bool ramps = !variant->chunk && !is_sparse(input);
+    const bool ramps = !variant->chunk && !is_sparse(input) && !input->lone_thread;
     const uint64_t first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
     plan->first_chunk = ramps ? (uint32_t)MIN(first, plan->max_chunk) : plan->max_chunk;
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);

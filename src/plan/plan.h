@@ -26,6 +26,7 @@ struct plan_input {
     uint32_t copies;
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
     bool kernels_read_uploads;
+    bool lone_thread; /* on the host, which then stages scalars no faster than a GPU adds them */
 };
 
 struct plan {

@@ -17,7 +17,8 @@ fn xyzz_mixed_sum(a: Point, b: Affine) -> Point {
     let q = fp_mul(a.x, pp);
     let ppp = fp_mul(p, pp);
     let zzz = fp_mul(a.zzz, ppp);
-    let x = fp_sub(fp_sub(fp_combine(fp_sqr(r), ppp, select(-1, 0, doubling)), q), q); // [4]
+    var x = fp_sqr_less(r, ppp, q); // [4]
+    if doubling { x = fp_add(x, ppp); }
     let y = fp_mul_add(r, fp_sub(q, x), fp_negate_if(a.y, true), ppp); // 3 * 5 + 2 * 1
     return Point(x, y, zz, zzz);
 }
@@ -29,6 +30,6 @@ fn affine_sum(a: Affine, b: Affine, over_run: Fe, tangent: bool) -> Affine {
         rise = fp_add(fe_double(xx), xx);
     }
     let slope = fp_mul(rise, over_run);
-    let x = fp_shrink(fp_shrink(fp_sub(fp_sub(fp_sqr(slope), a.x), b.x)));
+    let x = fp_shrink(fp_shrink(fp_sub(fp_sqr_less(slope, a.x, Fp()), b.x)));
     return Affine(x, fp_shrink(fp_sub(fp_mul(slope, fp_sub(a.x, x)), a.y)));
 }
