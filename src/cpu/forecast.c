@@ -8,6 +8,9 @@
 
 static const double TERM_NS = 5, ENTRY_NS = 35, WAKING_NS = 30e3;
 
+/* Threads share cores, caches and a clock: each doubling of their number gains a little less. */
+static const double SCALING = 0.94;
+
 /* MSMs whose lengths have the same number of bits are planned once, at their mean. */
 struct size_class {
     uint64_t msms, terms;
@@ -15,7 +18,7 @@ struct size_class {
 
 static double multiplication_ns(const struct group *group) {
     const double words = group->element_bytes / 8.0;
-    return ((HAS_WIDE_MULTIPLY ? 1.05 : 3.6) * words * words + 8) * (group->degree == 2 ? 2.5 : 1);
+    return ((HAS_WIDE_MULTIPLY ? 1.2 : 3.6) * words * words + 9) * (group->degree == 2 ? 2.5 : 1);
 }
 
 /* A share `density` of the terms has full length, and the others are as short as a witness's. */
@@ -43,7 +46,7 @@ static double pass_ns(const struct msm_batch *batch, uint64_t count, double dens
     const double shared = addition * (double)windows.cost + bit + TERM_NS * (double)count;
     const uint64_t tasks = MAX(windows.slices, divide_up(count, BLOCKS_A_TASK * BLOCK_TERMS));
     const double working = (double)MIN(threads, tasks);
-    return bit + shared / working + (working > 1 ? WAKING_NS : 0);
+    return bit + shared / pow(working, SCALING) + (working > 1 ? WAKING_NS : 0);
 }
 
 double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, double density) {
@@ -61,9 +64,9 @@ double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, d
         if (classes[i].msms == 0) continue;
         const uint64_t count = classes[i].terms / classes[i].msms;
         const uint64_t passes = divide_up(count, PASS_TERMS);
-        const unsigned each = count <= most_terms_alone(total_terms, threads) ? 1 : threads;
-        ns += pass_ns(batch, count / passes, density, each) * (double)(passes * classes[i].msms) *
-              each / threads;
+        const bool alone = count <= most_terms_alone(total_terms, threads);
+        ns += pass_ns(batch, count / passes, density, alone ? 1 : threads) *
+              (double)(passes * classes[i].msms) / (alone ? pow(threads, SCALING) : 1);
     }
     return ns * 1e-6;
 }

@@ -61,10 +61,10 @@ static void threads_help_only_where_there_is_work(void **state) {
     (void)state;
     struct shape tiny = usual;
     tiny.count = 1;
-    assert_percent(usual, threads, 16, 6, 8);
+    assert_percent(usual, threads, 16, 6, 9);
     assert_percent(tiny, threads, 16, 100, 100);
     tiny.msms = MOST_MSMS;
-    assert_percent(tiny, threads, 16, 6, 8);
+    assert_percent(tiny, threads, 16, 6, 9);
 }
 
 int main(void) {
