@@ -177,8 +177,8 @@ wmsm_status slice_sum(const struct pass *pass, unsigned index, struct adder *add
     struct slice slice = {
         .pass = pass,
         .adder = adder,
-        .start = windows->entries * index / windows->slices,
-        .end = windows->entries * (index + 1) / windows->slices,
+        .start = windows_slice_start(windows, index),
+        .end = windows_slice_start(windows, index + 1),
         .sum = sum,
         .error = error,
     };

@@ -1,5 +1,5 @@
 /* One task of Pippenger's method. Lay the digits of all windows in one line, the lowest window
- * first; a slice is an equal stretch of that line. */
+ * first; a slice is a stretch of that line. */
 #ifndef WMSM_CPU_SLICE_H
 #define WMSM_CPU_SLICE_H
 

@@ -1,5 +1,6 @@
 wmsm_add_test(pool SOURCES test_pool.c LABELS threads)
 wmsm_add_test(cpu_forecast SOURCES test_cpu_forecast.c)
+wmsm_add_test(cpu_windows SOURCES test_cpu_windows.c)
 wmsm_add_test(cpu_jobs SOURCES test_cpu_jobs.c LIBRARIES wmsm_toy_groups LABELS threads)
 wmsm_add_test(cpu_sums SOURCES test_cpu_sums.c LIBRARIES wmsm_toy_groups)
 
