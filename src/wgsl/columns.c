@@ -6,7 +6,7 @@
 
 const struct sum montgomery_sums[] = {
     {.name = "fp_mul", .products = 1},
-    {.name = "fp_sqr_less", .products = 1, .square = true},
+    {.name = "fp_sqr", .products = 1, .square = true},
     {.name = "fp_mul_add", .products = 2},
     {.name = "fp_mix", .products = 2, .short_b = true},
     {.name = "fp_mix_divisible", .products = 2, .short_b = true, .divisible = true},
@@ -80,8 +80,7 @@ bool sum_is_exact(const struct limbs *limbs, const struct sum *sum, bool merged)
         struct term terms[MAX_TERMS];
         uint64_t bounds[SUM_PARTS][MAX_TERMS];
         unsigned counts[SUM_PARTS] = {0};
-        /* A half rounds a result limb, and a square has three more taken off. */
-        const uint64_t unestimated = carry + radix / 2 * (sum->square ? 4 : 1);
+        const uint64_t unestimated = carry + radix / 2; /* the half rounds a result limb */
         uint64_t total = unestimated;
         for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++) {
             const struct term *term = &terms[i];

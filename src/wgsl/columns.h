@@ -8,7 +8,7 @@
 struct sum {
     const char *name;
     unsigned products;
-    bool square;    /* b is a, and c + 2 d comes off the result */
+    bool square;    /* b is a */
     bool short_b;   /* b and d are single integers of at most 2^bits */
     bool divisible; /* the caller knows that m is zero */
 };

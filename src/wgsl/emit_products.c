@@ -90,9 +90,6 @@ static void carry_out(struct emitter *e) {
 /* The column holds an extra half of the radix, so its low bits less that half are a signed limb. */
 static void take_limb(const struct emitter *e, unsigned i) {
     const uint32_t half = 1U << (e->limbs->bits - 1);
-    if (e->sum->square)
-        text_print(e->out, "    t -= %s(c[%u] + 2 * d[%u]));\n",
-                   e->limbs->field == WMSM_FIELD_WIDE ? "u64(i64" : "u32(i32", i, i);
     text_print(e->out, "    let r%u = i32(u32(t) & %uu) - %u;\n", i, 2 * half - 1, half);
 }
 
@@ -200,7 +197,7 @@ static void emit_sum(struct text *out, const struct limbs *limbs, const struct s
 
     text_print(out, "\nfn %s(a: Fp", sum->name);
     if (!sum->square) text_print(out, ", b: %s", b);
-    if (sum->products == 2 || sum->square) text_print(out, ", c: Fp, d: %s", b);
+    if (sum->products == 2) text_print(out, ", c: Fp, d: %s", b);
     text_print(out, ") -> Fp {\n");
     name_limbs(&e);
     text_print(out, "    var t = %s;\n", wide ? "0lu" : "0u");
@@ -214,9 +211,7 @@ static void emit_sum(struct text *out, const struct limbs *limbs, const struct s
     }
     text_print(out, "    return Fp(");
     for (unsigned i = 0; i + 1 < limbs->count; i++) text_print(out, "r%u, ", i);
-    text_print(out, "i32(t)");
-    if (sum->square) text_print(out, " - c[%u] - 2 * d[%u]", limbs->count - 1, limbs->count - 1);
-    text_print(out, ");\n}\n");
+    text_print(out, "i32(t));\n}\n");
 }
 
 void emit_products(struct text *out, const struct limbs *limbs) {

@@ -33,7 +33,7 @@ static const char kernel[] =
     "fn run(thread: Thread) {\n"
     "    let x = cases[thread.index];\n"
     "    cases[thread.index][6] = fp_mul(x[0], x[1]);\n"
-    "    cases[thread.index][7] = fp_sqr_less(x[2], x[3], x[2]);\n"
+    "    cases[thread.index][7] = fp_sqr(x[2]);\n"
     "    cases[thread.index][8] = fp_mul_add(x[2], x[3], x[3], x[2]);\n"
     "    cases[thread.index][9] = fp_sub(x[2], x[3]);\n"
     "    cases[thread.index][10] = fp_invert(x[4]);\n"
@@ -149,12 +149,8 @@ static void check_case(const struct field *f, const int32_t *slots) {
     }
     mpz_mul(wanted, x[A], x[B]);
     expect(f, "fp_mul", slots + MUL * n, f->radix, wanted, 1);
-    mpz_set(wanted, x[D]);
-    mpz_addmul_ui(wanted, x[C], 2);
-    mpz_mul(wanted, wanted, f->radix);
-    mpz_submul(wanted, x[C], x[C]);
-    mpz_neg(wanted, wanted);
-    expect(f, "fp_sqr_less", slots + SQR * n, f->radix, wanted, 1 + 3 + 2 * 5);
+    mpz_mul(wanted, x[C], x[C]);
+    expect(f, "fp_sqr", slots + SQR * n, f->radix, wanted, 1);
     mpz_mul(wanted, x[C], x[D]);
     mpz_mul_ui(wanted, wanted, 2);
     expect(f, "fp_mul_add", slots + MUL_ADD * n, f->radix, wanted, 1);

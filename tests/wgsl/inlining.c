@@ -25,7 +25,7 @@ struct weight {
 };
 
 static const struct weight multiplications[] = {
-    {"fp_mul", 1}, {"fp_sqr_less", 1}, {"fp_mul_add", 2}, {0}};
+    {"fp_mul", 1}, {"fp_sqr", 1}, {"fp_mul_add", 2}, {0}};
 static const struct weight barriers[] = {
     {"workgroupBarrier", 1}, {"storageBarrier", 1}, {"workgroupUniformLoad", 1}, {0}};
 
@@ -72,7 +72,7 @@ static unsigned inlined(const char *wgsl, const struct weight *leaves) {
 
 static void calls_count_once_for_each_path_to_them(void **state) {
     (void)state;
-    assert_int_equal(inlined("\nfn twice() { fp_mul(fp_sqr_less(a), b); } // not fp_mul(a, b)"
+    assert_int_equal(inlined("\nfn twice() { fp_mul(fp_sqr(a), b); } // not fp_mul(a, b)"
                              "\nfn unused() { fp_mul(a, b); }"
                              "\nfn main() { twice(); if c { twice(); } fp_mul_add(a, b, c, d); }",
                              multiplications),

@@ -1,7 +1,8 @@
 // The formulas of mixed_looped.wgsl written out, over Fp only. They gain two squarings and a shared
 // reduction, for a kernel several times the size. Magnitudes stand in brackets.
 
-// xyzz_looped.wgsl derives this.
+// xyzz_looped.wgsl derives this. In this order NVIDIA's compiler just fits 13 limbs into 168
+// registers, and so three warps into a scheduler. Most other orders cost BLS12 a tenth: measure.
 fn xyzz_mixed_sum(a: Point, b: Affine) -> Point {
     var p = fp_sub(fp_mul(b.x, a.zz), a.x);  // [5]
     var r = fp_sub(fp_mul(b.y, a.zzz), a.y); // [3]
@@ -17,8 +18,7 @@ fn xyzz_mixed_sum(a: Point, b: Affine) -> Point {
     let q = fp_mul(a.x, pp);
     let ppp = fp_mul(p, pp);
     let zzz = fp_mul(a.zzz, ppp);
-    var x = fp_sqr_less(r, ppp, q); // [4]
-    if doubling { x = fp_add(x, ppp); }
+    let x = fp_sub(fp_sub(fp_combine(fp_sqr(r), ppp, select(-1, 0, doubling)), q), q); // [4]
     let y = fp_mul_add(r, fp_sub(q, x), fp_negate_if(a.y, true), ppp); // 3 * 5 + 2 * 1
     return Point(x, y, zz, zzz);
 }
@@ -30,6 +30,6 @@ fn affine_sum(a: Affine, b: Affine, over_run: Fe, tangent: bool) -> Affine {
         rise = fp_add(fe_double(xx), xx);
     }
     let slope = fp_mul(rise, over_run);
-    let x = fp_shrink(fp_shrink(fp_sub(fp_sqr_less(slope, a.x, Fp()), b.x)));
+    let x = fp_shrink(fp_shrink(fp_sub(fp_sub(fp_sqr(slope), a.x), b.x)));
     return Affine(x, fp_shrink(fp_sub(fp_mul(slope, fp_sub(a.x, x)), a.y)));
 }

@@ -1,11 +1,9 @@
 // Fp, on top of the emitted limb arithmetic. limbs.h explains limbs and magnitudes.
 //
 // fp_mul(a, b), fp_sqr(a) and fp_mul_add(a, b, c, d) = a b + c d give magnitude 1 while the factors'
-// magnitudes multiply to at most 30, summed over both products. Sums add magnitudes, as does
-// fp_sqr_less(a, c, d) = a^2 - c - 2 d, which spares them their own carries.
+// magnitudes multiply to at most 30, summed over both products. Sums add magnitudes.
 // An element of magnitude 1 is zero only if it is "blank": all its limbs are zero.
 
-fn fp_sqr(a: Fp) -> Fp { return fp_sqr_less(a, Fp(), Fp()); }
 fn fp_add(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, 1); }
 fn fp_sub(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, -1); }
 
