@@ -41,7 +41,7 @@ install: all ## Install into PREFIX
 	cmake --install "$(BUILD)"
 
 package: all ## Pack an archive that runs wherever it is unpacked
-	$(build-target) package
+	cd "$(BUILD)" && cpack
 
 format: ## Format the C sources
 	git ls-files -z '*.[ch]' '*.cpp' | xargs -0 clang-format -i
