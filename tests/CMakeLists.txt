@@ -24,7 +24,8 @@ configure_file(with-test-gpu.in with-test-gpu @ONLY)
 # wmsm_add_test_command(name COMMAND program args... [GPU] [LABELS labels...] [TIMEOUT seconds])
 #
 # Registers a command as a test, labelled with its folder. A GPU test needs an adapter, and is shown
-# as disabled in a build without WebGPU. Exit status 77 is a visible skip.
+# as disabled in a build without WebGPU. Exit status 77 is a visible skip. The target
+# tests_<label> builds the programs of one label.
 #
 # The label `shaders` is for a test that reaches no host code that others do not. The sanitizers
 # cannot see into a shader, so CI leaves it out of their run.
@@ -40,6 +41,21 @@ function(wmsm_add_test_command name)
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WMSM_TEST_ENVIRONMENT}"
     LABELS "${suite};${test_LABELS}" TIMEOUT ${test_TIMEOUT} SKIP_RETURN_CODE 77)
+
+  list(GET test_COMMAND 0 program)
+  foreach(label IN LISTS suite test_LABELS)
+    if(NOT TARGET tests_${label})
+      add_custom_target(tests_${label})
+    endif()
+    if(TARGET ${program})
+      add_dependencies(tests_${label} ${program})
+    endif()
+  endforeach()
+
+  if(test_GPU AND WMSM_SANITIZE MATCHES thread) # it sees the drivers' memcpy, but not their locks
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+                 TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+  endif()
   if(test_GPU AND NOT WMSM_HAS_WEBGPU)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
