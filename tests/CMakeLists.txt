@@ -52,9 +52,11 @@ function(wmsm_add_test_command name)
     endif()
   endforeach()
 
-  if(test_GPU AND WMSM_SANITIZE MATCHES thread) # it sees the drivers' memcpy, but not their locks
+  # The drivers are not instrumented: ThreadSanitizer sees their memcpy, but not their locks.
+  if(test_GPU AND WMSM_SANITIZE)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
-                 TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+      TSAN_OPTIONS=ignore_noninstrumented_modules=1
+      LSAN_OPTIONS=print_suppressions=0:suppressions='${PROJECT_SOURCE_DIR}/tests/driver-leaks.txt')
   endif()
   if(test_GPU AND NOT WMSM_HAS_WEBGPU)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
