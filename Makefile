@@ -47,7 +47,7 @@ format: ## Format the C sources
 	git ls-files -z '*.[ch]' '*.cpp' | xargs -0 clang-format -i
 
 lint: ## Run the formatters and linters of CI
-	.ci/run format tidy scripts js-lint
+	.ci/run format tidy scripts python js-lint
 
 clean: ## Delete the build folder; .deps stays
 	rm -rf "$(BUILD)"
