@@ -194,10 +194,9 @@ static wmsm_status read_pass(struct msm_task *t, wmsm_error *error) {
 
 /* WebGPU does not say how much memory a device has, so we learn it by running out. */
 static bool plan_smaller(struct msm_task *t) {
-    uint64_t bytes = 0;
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) bytes += t->plan.bytes[buffer];
-    if (bytes / 2 < SMALLEST_CAP) return false;
-    t->gpu->workspace_cap = bytes / 2;
+    const uint64_t cap = plan_bytes(&t->plan) / 2;
+    if (cap < SMALLEST_CAP) return false;
+    t->gpu->workspace_cap = cap;
     t->reserving = false;
     t->phase = COMPILING;
     return true;

@@ -44,6 +44,9 @@ struct plan {
 
 wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error);
 
+/* Of all its buffers. */
+uint64_t plan_bytes(const struct plan *plan);
+
 /* The window as users see it: the bound that they set, or else the widest. */
 unsigned plan_window(const struct plan *plan);
 

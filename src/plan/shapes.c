@@ -51,11 +51,17 @@ uint64_t plan_rows(const struct plan *plan) {
             window_first_row(windows, windows->count - plan->pass_windows));
 }
 
+uint64_t plan_keys(const struct plan *plan) { return plan_rows(plan) << plan->windows.row_bits; }
+
+uint64_t plan_entries(const struct plan *plan) {
+    return stream_room(plan, plan->max_chunk, plan->pass_windows);
+}
+
 struct reduction reduction_of(const struct plan *plan) {
     /* A segment is serial work, so it is as short as keeps the device just busy. */
     enum { LONGEST_BITS = 6, MOST_SEGMENTS = 3 << 14 };
     const unsigned row_bits = plan->windows.row_bits;
-    const uint64_t keys = plan_rows(plan) << row_bits;
+    const uint64_t keys = plan_keys(plan);
     const unsigned wanted = log2_up(divide_up(keys, MIN(plan->threads, MOST_SEGMENTS)));
     const unsigned length_bits = MAX(MIN(MIN(wanted, LONGEST_BITS), row_bits), 1);
     return (struct reduction){length_bits, row_bits - length_bits, row_bits - length_bits + 2};

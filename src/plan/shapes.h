@@ -38,8 +38,10 @@ struct reduction {
 /* The same for every pass of a plan. */
 struct reduction reduction_of(const struct plan *plan);
 
-/* Of its largest pass. */
+/* Of its largest pass and chunk. */
 uint64_t plan_rows(const struct plan *plan);
+uint64_t plan_keys(const struct plan *plan);
+uint64_t plan_entries(const struct plan *plan);
 
 enum kernel accumulator_kernel(wmsm_accumulator accumulator);
 
