@@ -5,6 +5,7 @@ import { createContext } from "wmsm";
 import { startDawn } from "../support/dawn.js";
 import { watchedGpu } from "../support/gpu.js";
 import { littleEndian, nobleCase, xy } from "../support/noble.js";
+import { schoolbookCase } from "../support/schoolbook.js";
 
 const dawn = startDawn();
 const gpu = watchedGpu(dawn);
@@ -33,6 +34,12 @@ for (const accumulator of ["auto", "xyzz", "stream", "coop"]) {
     assert.deepEqual(xy(await bases.msm(few, options)), sumOf(few));
   });
 }
+
+test("the Edwards curve agrees with textbook arithmetic", async () => {
+  const { points, scalars, expected } = await schoolbookCase(context, "ed-bls12-377", 100);
+  const sum = await context.msm("ed-bls12-377", points, scalars);
+  assert.deepEqual([xy(sum), sum.report.device, sum.report.fellBack], [expected, "gpu", false]);
+});
 
 test("batches, chunks and jobs side by side give the right sums", async () => {
   const bases = await loaded();
