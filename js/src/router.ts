@@ -67,12 +67,14 @@ export class Router {
   }
 
   async compute(set: PointSet, batch: Batch, job: Job): Promise<Outcome> {
-    const terms = liveTerms(batch);
+    const [terms, start] = [liveTerms(batch), performance.now()];
     const { value, note, fellBack } = await this.#run(set.group, terms, job, (backend) =>
       backend.compute(set, batch, job),
     );
     const { sums, report } = value;
-    this.#timings.record(report.device, set.group, terms, report.ms);
+    // The workers' own time leaves out the messages, which are most of a light job.
+    const ms = report.device === "cpu" && !fellBack ? performance.now() - start : report.ms;
+    this.#timings.record(report.device, set.group, terms, ms);
     if (report.device === "cpu" && this.#wanted.size > 0) this.#servedMs += report.ms;
     return { sums, report: report.fellBack ? report : { ...report, note, fellBack } };
   }

@@ -13,7 +13,8 @@ function inert(value: number, real: WebAssembly.ModuleImports = {}): WebAssembly
 export class Core {
   readonly exports: abi.Exports;
   readonly #error: number;
-  #view: DataView;
+  #view!: DataView<ArrayBuffer>;
+  #canary = new Uint8Array();
 
   /** Without a seam the instance has no adapters. */
   static async create(module: WebAssembly.Module, imports?: WebAssembly.Imports): Promise<Core> {
@@ -35,19 +36,21 @@ export class Core {
   private constructor(exports: abi.Exports) {
     exports._initialize();
     this.exports = exports;
-    this.#view = new DataView(exports.memory.buffer);
     this.#error = this.allocate(abi.error.size);
   }
 
   /** Any allocation may replace the memory, so keep neither this view nor `bytes` across one. */
-  get view(): DataView {
-    const { buffer } = this.exports.memory;
-    if (this.#view.buffer !== buffer) this.#view = new DataView(buffer);
+  get view(): DataView<ArrayBuffer> {
+    // Growth empties the old arrays, and asking one is much cheaper than asking the memory.
+    if (this.#canary.length === 0) {
+      this.#view = new DataView(this.exports.memory.buffer);
+      this.#canary = new Uint8Array(this.#view.buffer, 0, 1);
+    }
     return this.#view;
   }
 
   bytes(at: number, length: number): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.exports.memory.buffer, at >>> 0, length >>> 0);
+    return new Uint8Array(this.view.buffer, at >>> 0, length >>> 0);
   }
 
   read<T>(type: Pick<CType<T>, "read">, at: number): T {

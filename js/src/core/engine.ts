@@ -6,7 +6,7 @@ import * as abi from "./abi.js";
 import type { Group } from "./codec.js";
 import { Arena, Core } from "./core.js";
 import { pointer } from "./layout.js";
-import type { Batch, Outcome, PointSet } from "./work.js";
+import type { Batch, Outcome, PointSet, Terms } from "./work.js";
 
 export type EngineOptions = Pick<ContextOptions, "limits" | "maxMemory" | "tuning">;
 
@@ -153,8 +153,15 @@ export class Engine {
   readonly #readScalars = (msm: number, first: bigint, count: number, out: number): void => {
     const { format, msms } = this.#batch as Batch;
     const [start, length] = [Number(first) * format.scalarBytes, count * format.scalarBytes];
-    const target = this.#link?.uploadTarget(out >>> 0, length) ?? this.#core.bytes(out, length);
-    target.set(msms[msm]?.scalars.subarray(start, start + length) ?? []);
+    const [{ scalars }, at] = [msms[msm] as Terms, out >>> 0];
+    const upload = this.#link?.uploadTarget(at, length);
+    if (upload || count > 1) {
+      (upload ?? this.#core.bytes(at, length)).set(scalars.subarray(start, start + length));
+      return;
+    }
+    // The planner samples hundreds of single scalars, and two new arrays for each would show.
+    const { view } = this.#core;
+    for (let i = 0; i < length; i++) view.setUint8(at + i, scalars[start + i] ?? 0);
   };
 
   async #run(start: abi.Fallible, args: number[], options: JobOptions): Promise<Report> {

@@ -95,6 +95,7 @@ export class DeviceBuffer {
 
   release(): void {
     this.state = "released";
+    this.#range = undefined;
     this.#freeStandIn();
     this.gpu.destroy();
   }

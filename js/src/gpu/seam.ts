@@ -24,6 +24,8 @@ export class Seam implements DeviceLink {
   /** Set where the driver cannot take two compiles at once. */
   #compiles?: Queue;
   #recorder?: Recorder;
+  /** The upload buffer that the core was last given. */
+  #filling?: DeviceBuffer;
   #lastHandle = 0;
   #unconfirmedBuffers = 0;
   #outOfMemory?: string;
@@ -38,11 +40,7 @@ export class Seam implements DeviceLink {
   }
 
   uploadTarget(at: number, length: number): Uint8Array | undefined {
-    for (const buffer of this.#buffers.values()) {
-      const target = buffer.target(at, length);
-      if (target) return target;
-    }
-    return undefined;
+    return this.#filling?.target(at, length);
   }
 
   close(cause: string): void {
@@ -161,6 +159,7 @@ export class Seam implements DeviceLink {
     if (buffer.state === "unmapped") this.#watch(buffer.map(), LOST);
     if (buffer.state === "pending") return abi.PENDING;
     const memory = buffer.memory(bytes);
+    if (buffer.isUpload) this.#filling = buffer;
     pointer.write(this.#core().view, out >>> 0, memory, "");
     return abi.OK;
   }
