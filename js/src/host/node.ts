@@ -4,6 +4,9 @@ import { Worker } from "node:worker_threads";
 import { messageOf, WmsmError } from "../errors.js";
 import type { Host } from "./host.js";
 
+/** Node 20 can abort if a worker ends while V8 optimises its code, as it does early in a task. */
+const GRACE_MS = 500;
+
 /** Kept for good: Dawn's devices do not outlive the object that `create` returns. */
 let dawn: Promise<GPU> | undefined;
 
@@ -37,7 +40,10 @@ export const host: Host = {
     return {
       post: (message, transfer) => worker.postMessage(message, transfer),
       hold: (held) => (held ? worker.ref() : worker.unref()),
-      terminate: () => void worker.terminate(),
+      terminate() {
+        worker.unref();
+        setTimeout(() => void worker.terminate(), GRACE_MS).unref();
+      },
     };
   },
 
