@@ -41,6 +41,9 @@ function(wmsm_add_test_command name)
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WMSM_TEST_ENVIRONMENT}"
     LABELS "${suite};${test_LABELS}" TIMEOUT ${test_TIMEOUT} SKIP_RETURN_CODE 77)
+  if(test_GPU) # the slow ones start first, so that no core idles at the end
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 
   list(GET test_COMMAND 0 program)
   foreach(label IN LISTS suite test_LABELS)
