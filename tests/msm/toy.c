@@ -201,7 +201,7 @@ static bool is_let_in(struct oracle_point point, wmsm_check check) {
 static void only_the_curve_is_let_in(void **state) {
     (void)state;
     const struct oracle *o = rig.oracle;
-    const unsigned long p = mpz_get_ui(o->field.p), q = power(p, o->field.degree);
+    const unsigned long p = mpz_get_ui(o->field.p), q = o->field.degree == 2 ? p * p : p;
     size_t let_in = 0;
     for (unsigned long x = 0; x < q; x++) {
         for (unsigned long y = 0; y < q; y++) {
