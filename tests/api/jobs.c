@@ -50,8 +50,9 @@ static wmsm_job *start_held(struct call *call, wmsm_bases *over) {
     call_init(call, &problem, over, 0, problem.count);
     call->msm.scalars = NULL;
     call->msm.read = read_through_gate;
-    call->request.tuning =
-        &(wmsm_tuning){.size = sizeof(wmsm_tuning), .chunk = (uint32_t)problem.count / 8};
+    static wmsm_tuning eighths = {.size = sizeof eighths};
+    eighths.chunk = (uint32_t)problem.count / 8;
+    call->request.tuning = &eighths;
     wmsm_job *job;
     assert_ok(wmsm_compute_start(context, &call->request, &job, &error), &error);
     signal_and_await(NULL, &gate.reached);
