@@ -104,8 +104,7 @@ static void bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked(vo
 
 static void a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one(void **state) {
     (void)state;
-    wmsm_context *context =
-        gpu_context((struct double_plan){.memory = 7 << 20}, (wmsm_options){0});
+    wmsm_context *context = gpu_context((struct double_plan){.memory = 7 << 20}, (wmsm_options){0});
     wmsm_bases *bases = load(&problem, context);
     const wmsm_tuning ten_mib_of_buckets = {.size = sizeof(wmsm_tuning), .window = 13};
     problem_set_scalars(&problem, BITS, 1);
