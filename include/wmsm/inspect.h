@@ -56,6 +56,7 @@ typedef struct wmsm_plan_buffer {
     const char *name;       /* static text */
 } wmsm_plan_buffer;
 
+/* A plan of over 2^17 dispatches is not listed: WMSM_ERROR_LIMIT. */
 WMSM_API wmsm_status wmsm_plan_create(const wmsm_plan_query *query, wmsm_plan **plan,
                                       wmsm_error *error);
 WMSM_API wmsm_status wmsm_plan_summarize(const wmsm_plan *plan, wmsm_plan_summary *summary,

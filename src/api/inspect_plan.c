@@ -10,6 +10,8 @@
 #include "plan/bases.h"
 #include "plan/plan.h"
 
+enum { MOST_DISPATCHES = 1 << 17 };
+
 struct wmsm_plan {
     wmsm_plan_summary summary;
     wmsm_plan_dispatch *dispatches;
@@ -23,6 +25,10 @@ struct wmsm_plan {
 static wmsm_status record_submission(wmsm_plan *out, const struct steps *steps, wmsm_error *error) {
     wmsm_plan_summary *summary = &out->summary;
     TRY(steps->status);
+    if (summary->dispatch_count + steps->count > MOST_DISPATCHES)
+        return fail(error, WMSM_ERROR_LIMIT,
+                    "the job can run, but its plan has over %d dispatches, too many to list",
+                    MOST_DISPATCHES);
     if (summary->dispatch_count + steps->count > out->capacity) {
         const size_t capacity = 2 * out->capacity + MAX_STEPS;
         wmsm_plan_dispatch *grown = realloc(out->dispatches, capacity * sizeof *grown);

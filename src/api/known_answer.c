@@ -11,7 +11,10 @@
  * and P - P then meet all the time: in a thread's slice, in the merge and in the reduction. The
  * first terms share one scalar, which crowds buckets so that they are cut across several slices. */
 enum { DISTINCT = 3, KINDS = 2 * DISTINCT + 1, CROWD = 24 };
-enum { WINDOW = 4, CHUNK = 40, THREADS = 512, COPIES = 3 };
+enum { SHORT_WINDOW = 4, LONG_WINDOW = 8, CHUNK = 40, COPIES = 3 };
+
+/* With few, slices are long enough to fetch in; with many, the merge has several levels. */
+enum { FEW_THREADS = 64, MANY_THREADS = 512 };
 
 /* Kind 2i is point i, kind 2i + 1 its negative, and the last kind the identity. The second MSM is
  * the terms from CANCELLING on: P, -P and the identity. */
@@ -129,15 +132,21 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
         .batch = {.group = group, .msms = answer->terms, .count = KNOWN_MSMS},
         .streamed = {group, point_layout_of_host(group), (uint8_t *)answer->points, KNOWN_TERMS},
     };
-    msm->variant.window = WINDOW;
     msm->variant.chunk = CHUNK;
-    msm->variant.threads = THREADS;
     TRY(encoding_resolve(group, NULL, NULL, &msm->batch.layout, error));
-    if (loaders) TRY(make_loads(answer, loaders, error));
+    TRY(make_loads(answer, loaders, error));
 
     unsigned window = 0;
     struct control unwatched = {0};
     return cpu_msm(NULL, &msm->batch, answer->points, &window, answer->expected, &unwatched, error);
+}
+
+void known_answer_pose(struct known_answer *answer, bool as_most_jobs) {
+    answer->load.in_subgroup = answer->msm.batch.in_subgroup = as_most_jobs;
+    answer->msm.batch.count = as_most_jobs ? 1 : KNOWN_MSMS;
+    answer->msm.variant.threads = as_most_jobs ? FEW_THREADS : MANY_THREADS;
+    answer->msm.density = as_most_jobs ? 1 : 0;
+    answer->msm.variant.window = as_most_jobs ? LONG_WINDOW : SHORT_WINDOW;
 }
 
 static bool same_point(const struct group *group, const group_point *a, const group_point *b) {
@@ -148,7 +157,7 @@ static bool same_point(const struct group *group, const group_point *a, const gr
 }
 
 bool known_answer_matches(const struct known_answer *answer) {
-    for (size_t i = 0; i < KNOWN_MSMS; i++)
+    for (size_t i = 0; i < answer->msm.batch.count; i++)
         if (!same_point(answer->msm.batch.group, &answer->sums[i], &answer->expected[i]))
             return false;
     return true;

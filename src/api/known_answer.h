@@ -29,6 +29,9 @@ struct known_answer {
 
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
                               loader_set loaders, wmsm_error *error);
+/* Most jobs are one MSM of dense scalars, reduced mod r, in long windows. The other way takes the
+ * remaining paths through the same kernels. */
+void known_answer_pose(struct known_answer *answer, bool as_most_jobs);
 bool known_answer_matches(const struct known_answer *answer);
 
 #endif

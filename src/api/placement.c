@@ -30,7 +30,11 @@ wmsm_status placement_fill(struct placement *placement, struct lane *lane,
     placement_release(placement);
     if (placement->crowded_out) return WMSM_OK;
 
-    const wmsm_status status = load_if_room(placement, lane, *load, error);
+    wmsm_status status = load_if_room(placement, lane, *load, error);
+    if (status == WMSM_ERROR_MEMORY && lane->copies_placed > 1) {
+        lane->copies_placed = 1;
+        status = load_if_room(placement, lane, *load, error);
+    }
     if (status == WMSM_PENDING) return status;
     lane->copies_placed = 0;
     placement->crowded_out = status == WMSM_ERROR_MEMORY;

@@ -1,7 +1,8 @@
 /* Under WMSM_DEVICE_AUTO a job goes where it is forecast to end first. A cold GPU has a start-up to
  * pay, and we cannot know how many jobs will follow. So the CPU keeps them until what they have
  * lost there equals that price: in all, never more than twice the cost of the best choice in
- * hindsight. */
+ * hindsight. A GPU that seems too slow, but has never been timed, earns its trial in the same way.
+ */
 #include "api/route.h"
 
 #include <math.h>
@@ -20,8 +21,9 @@ static const double LEAST_START_MS = 300, LEAST_CALL_MS = 1;
 /* Of a profile's start_ms; the rest is compiling, which grows with the cost of the field. */
 static const double OPENING_SHARE = 0.4;
 
-/* Profiles are on the slow side, so a GPU gets one try at work that it seems just too slow for. */
-static const double BENEFIT_OF_DOUBT = 0.6;
+/* A profile is a guess for the slowest GPUs of a family, whose fastest are this many times as fast.
+ */
+static const double FAMILY_SPREAD = 20;
 
 /* A subgroup check costs about as much as this many terms of an MSM. */
 static const double TERMS_PER_CHECK = 8;
@@ -92,13 +94,17 @@ static void compare(wmsm_job *job, const struct work *work, double cpu_ms, struc
     struct forecast *forecast = &job->context->forecast;
     const struct gpu_time gpu = gpu_time_of(job, work);
     const double warm_ms = forecast_correct(forecast, ON_GPU, route->class, gpu.warm_ms);
-    const bool untried = gpu.steady && !forecast_was_observed(forecast, ON_GPU, route->class);
-    const double gain_ms = cpu_ms - warm_ms * (untried ? BENEFIT_OF_DOUBT : 1);
+    const bool untried = !forecast_was_observed(forecast, ON_GPU, route->class);
+    const double gain_ms = cpu_ms - warm_ms;
+    const double hoped_ms = untried ? cpu_ms - warm_ms / FAMILY_SPREAD : gain_ms;
 
-    route->to_gpu = gain_ms > 0 && gain_ms + forecast->regret_ms >= gpu.start_ms;
-    if (route->to_gpu) route->forecast_ms = gpu.steady ? gpu.warm_ms : 0;
-    if (!gpu.steady && gain_ms > 0)
-        forecast->regret_ms = fmax(forecast->regret_ms + gain_ms - route->to_gpu * gpu.start_ms, 0);
+    route->to_gpu = hoped_ms > 0 && gain_ms + forecast->regret_ms >= gpu.start_ms;
+    if (route->to_gpu) {
+        route->forecast_ms = gpu.steady ? gpu.warm_ms : 0;
+        if (gain_ms < gpu.start_ms) forecast->regret_ms = 0;
+    } else {
+        forecast->regret_ms += fmax(hoped_ms, 0);
+    }
 
     job_note(job, "forecast at %.1f ms on the CPU and %.1f ms on the GPU", cpu_ms, warm_ms);
     if (gpu.start_ms >= 0.5) job_note(job, "the GPU needed %.0f ms to start", gpu.start_ms);

@@ -51,10 +51,12 @@ static void drop_resident(struct selftest *test) {
 
 static wmsm_status check_sums(struct lane *lane, struct selftest *test, wmsm_error *error) {
     struct known_answer *answer = &test->answer;
-    if (test->verdict->loaders && !test->resident)
+    const bool first = test->rounds_passed == 0;
+    known_answer_pose(answer, first);
+    /* Only resident bases let the accumulator fetch. */
+    if ((first || test->verdict->loaders) && !test->resident)
         TRY(lane_load(lane, &answer->load, &test->resident, error));
     answer->msm.resident = test->resident;
-    answer->msm.density = test->rounds_passed ? 0 : 1; /* both ways to cut digits */
     TRY(lane_sum(lane, &answer->msm, answer->sums, error));
     drop_resident(test);
     if (known_answer_matches(answer)) return WMSM_OK;

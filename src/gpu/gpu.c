@@ -13,7 +13,6 @@ wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_me
     (*gpu)->device = device;
     (*gpu)->pool = pool;
     (*gpu)->budget = max_memory ? max_memory : UINT64_MAX;
-    (*gpu)->workspace_cap = UINT64_MAX;
     (*gpu)->profile = profile_find(&device->adapter);
     (*gpu)->additions_per_ms = (*gpu)->profile->additions_per_ms;
     return WMSM_OK;
@@ -32,11 +31,14 @@ double gpu_submission_additions(const struct gpu *gpu, const struct variant *var
     return SUBMISSION_MS * gpu->additions_per_ms / variant_addition_cost(variant);
 }
 
-/* Small jobs show latency and not speed. A step is a factor of two or four, so that noise does not
- * change the plans, and with them the buffers, of jobs that repeat. */
+/* Quick jobs show latency and not speed. A step is a factor of two or four, so that noise does not
+ * change the plans, and with them the buffers, of jobs that repeat. A software adapter has no
+ * watchdog, and its speed is that of whatever cores are free. */
 void gpu_observe(struct gpu *gpu, const struct variant *variant, double additions, double ms) {
     const double expected_ms = SUBMISSION_MS * additions / gpu_submission_additions(gpu, variant);
-    if (expected_ms < SUBMISSION_MS) return;
+    if (MAX(expected_ms, ms) < SUBMISSION_MS || gpu->device->adapter.software) return;
+    /* A job that is next to nothing was slowed by something other than arithmetic. */
+    if (expected_ms < SUBMISSION_MS / 50.0) return;
     if (ms > 2 * expected_ms) gpu->additions_per_ms /= ms > 4 * expected_ms ? 4 : 2;
     if (2 * ms < expected_ms) gpu->additions_per_ms *= 4 * ms < expected_ms ? 4 : 2;
 }

@@ -21,6 +21,7 @@ struct load_task {
     struct load_plan plan;
     struct device_kernel *kernels[KERNELS];
     enum phase phase;
+    bool retried;
     uint64_t segment_points, points_done;
     uint32_t chunk_points;
     struct gpu_bases *bases, **result;
@@ -107,8 +108,7 @@ static wmsm_status explain(const struct load_task *load, uint32_t index, wmsm_er
                 index);
 }
 
-static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
-    struct load_task *load = (struct load_task *)task;
+static wmsm_status advance(struct load_task *load, wmsm_error *error) {
     struct gpu *gpu = load->gpu;
     if (load->phase == COMPILING) {
         TRY(pipelines_get(gpu, &load->plan.variant, kernels_for_load(&load->plan), load->kernels,
@@ -135,9 +135,23 @@ static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
     return WMSM_OK;
 }
 
+/* What earlier jobs left in the workspace may be all that is in the way. */
+static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
+    struct load_task *load = (struct load_task *)task;
+    const wmsm_status status = advance(load, error);
+    if (status != WMSM_ERROR_MEMORY || load->phase > ALLOCATING || load->retried) return status;
+    workspace_release(load->gpu);
+    gpu_bases_destroy(load->bases);
+    load->bases = NULL;
+    load->phase = COMPILING;
+    load->retried = true;
+    return advance(load, error);
+}
+
 static void destroy(struct gpu_task *task) {
     struct load_task *load = (struct load_task *)task;
     tally_abandon(load->gpu);
+    if (load->phase == ALLOCATING) workspace_release(load->gpu); /* one may yet turn out unusable */
     gpu_bases_destroy(load->bases);
     free(load);
 }

@@ -105,6 +105,5 @@ void gpu_bases_destroy(struct gpu_bases *bases) {
     for (size_t i = 0; i < bases->segment_count; i++)
         device->ops->buffer_release(device, bases->segments[i]);
     bases->gpu->resident_bytes -= bases->bytes;
-    bases->gpu->workspace_cap = UINT64_MAX;
     free(bases);
 }

@@ -12,7 +12,7 @@
 #include "gpu/submit.h"
 #include "plan/shapes.h"
 
-enum { SMALLEST_CAP = 4 << 20 };
+enum { MOST_RETRIES = 6 };
 
 enum phase {
     COMPILING,
@@ -35,7 +35,8 @@ struct msm_task {
     struct plan plan;
 
     enum phase phase;
-    bool reserving; /* the buffers of `plan` */
+    uint64_t cap; /* on the workspace, once the device has refused it */
+    unsigned retries;
     struct pass pass;
     struct chunk chunk;
     double started_ms;
@@ -54,7 +55,7 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         .variant = msm->variant,
         .limbs = t->stream.limbs,
         .limits = gpu->device->adapter.limits,
-        .budget = MIN(workspace_budget(gpu), gpu->workspace_cap),
+        .budget = MIN(workspace_budget(gpu), t->cap),
         .additions = gpu_submission_additions(gpu, &msm->variant),
         .msms = msm->batch.msms,
         .msm_count = msm->batch.count,
@@ -65,7 +66,10 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         .kernels_read_uploads = gpu->device->kernels_read_uploads,
         .lone_thread = pool_size(gpu->pool) == 1,
     };
-    TRY(plan_make(&input, &t->plan, error));
+    const wmsm_status status = plan_make(&input, &t->plan, error);
+    if (status == WMSM_ERROR_LIMIT && t->cap < workspace_budget(gpu))
+        return fail(error, WMSM_ERROR_MEMORY, "out of GPU memory, and no smaller plan fits");
+    TRY(status);
     t->outcome->window = plan_window(&t->plan);
     t->pass = (struct pass){0};
     t->digits = t->digits_done = t->additions = 0;
@@ -73,7 +77,6 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
         msm->variant.group->set_identity(&t->outcome->sums[i]);
         t->digits += (double)msm->batch.msms[i].count * t->plan.windows.count;
     }
-    t->reserving = true;
     TRY(workspace_reserve(gpu, t->plan.bytes, error));
     t->phase = ALLOCATING;
     return WMSM_OK;
@@ -82,7 +85,6 @@ static wmsm_status prepare(struct msm_task *t, wmsm_error *error) {
 static wmsm_status start(struct msm_task *t, wmsm_error *error) {
     double earlier_work[WMSM_STAGE_SLOTS] = {0};
     TRY(workspace_settle(t->gpu, error));
-    t->reserving = false;
     TRY(t->gpu->device->ops->stage_times(t->gpu->device, earlier_work, error));
     t->started_ms = clock_ms();
     t->phase = NEXT_PASS;
@@ -192,12 +194,12 @@ static wmsm_status read_pass(struct msm_task *t, wmsm_error *error) {
     return WMSM_OK;
 }
 
-/* WebGPU does not say how much memory a device has, so we learn it by running out. */
-static bool plan_smaller(struct msm_task *t) {
-    const uint64_t cap = plan_bytes(&t->plan) / 2;
-    if (cap < SMALLEST_CAP) return false;
-    t->gpu->workspace_cap = cap;
-    t->reserving = false;
+/* WebGPU does not say how much memory a device has, so we learn it by running out. The first new
+ * try differs only in being rid of what earlier jobs left; each later one has half the memory. */
+static bool plan_again(struct msm_task *t) {
+    if (t->retries == MOST_RETRIES) return false;
+    if (t->retries++ && plan_bytes(&t->plan)) t->cap = plan_bytes(&t->plan) / 2;
+    workspace_release(t->gpu);
     t->phase = COMPILING;
     return true;
 }
@@ -211,7 +213,7 @@ static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
     struct msm_task *t = (struct msm_task *)task;
     while (t->phase != DONE) {
         const wmsm_status status = phases[t->phase](t, error);
-        if (status == WMSM_ERROR_MEMORY && t->reserving && plan_smaller(t)) continue;
+        if (status == WMSM_ERROR_MEMORY && t->phase <= ALLOCATING && plan_again(t)) continue;
         TRY(status);
     }
     return WMSM_OK;
@@ -220,6 +222,7 @@ static wmsm_status step(struct gpu_task *task, wmsm_error *error) {
 static void destroy(struct gpu_task *task) {
     struct msm_task *t = (struct msm_task *)task;
     tally_abandon(t->gpu);
+    if (t->phase == ALLOCATING) workspace_release(t->gpu); /* one may yet turn out unusable */
     free(t);
 }
 
@@ -234,6 +237,7 @@ wmsm_status gpu_msm_start(struct gpu *gpu, const struct gpu_msm *msm, struct gpu
         .gpu = gpu,
         .msm = *msm,
         .outcome = outcome,
+        .cap = UINT64_MAX,
         .stream = {msm->variant, limbs, msm->streamed.layout, WMSM_CHECK_NONE, false, 1},
     };
     memset(outcome->stage_ms, 0, sizeof outcome->stage_ms);

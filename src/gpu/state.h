@@ -18,7 +18,6 @@ struct gpu {
     struct known_limbs *limbs;
 
     uint64_t budget, resident_bytes, workspace_bytes, peak_bytes;
-    uint64_t workspace_cap; /* half of what the device last refused; until bases are freed */
     struct {
         struct device_buffer *buffer;
         uint64_t bytes;

@@ -40,7 +40,7 @@ static const struct family families[] = {
       .unrolled = true,
       .kernels_read_uploads = true,
       .polling_ms = 5,
-      .additions_per_ms = 1e6,
+      .additions_per_ms = 4e5,
       .call_ms = 0.6,
       .start_ms = 2000}},
     {{0x5143, 0x4D4F4351},

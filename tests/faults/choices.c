@@ -69,6 +69,17 @@ static void repeated_jobs_start_the_gpu_once_they_have_lost_its_price(void **sta
     end();
 }
 
+static void a_gpu_that_only_seems_slow_gets_its_trial(void **state) {
+    (void)state;
+    begin((struct double_plan){0}, WMSM_DEVICE_AUTO, &few_threads);
+    assert_int_equal(solve_at(1e9).device, WMSM_DEVICE_GPU);
+    const double cpu_ms = profile()->call_ms / 4;
+    unsigned on_cpu = 0;
+    while (on_cpu < 100 && solve_at(cpu_ms).device == WMSM_DEVICE_CPU) on_cpu++;
+    assert_true(on_cpu >= 3 && on_cpu < 100);
+    end();
+}
+
 static void observed_times_overrule_a_forecast(void **state) {
     (void)state;
     begin((struct double_plan){0}, WMSM_DEVICE_AUTO, NULL);
@@ -181,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_small_job_does_not_even_list_the_adapters),
         cmocka_unit_test(a_software_adapter_is_never_chosen),
         cmocka_unit_test(repeated_jobs_start_the_gpu_once_they_have_lost_its_price),
+        cmocka_unit_test(a_gpu_that_only_seems_slow_gets_its_trial),
         cmocka_unit_test(observed_times_overrule_a_forecast),
         cmocka_unit_test(a_lost_gpu_is_not_opened_again_under_auto),
         cmocka_unit_test(a_gpu_that_keeps_failing_is_given_up),

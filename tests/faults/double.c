@@ -294,7 +294,8 @@ static wmsm_status open_device(struct platform *platform, const struct device_re
     device->real = real_device(request);
     device->base = (struct device){.ops = &twin_ops, .adapter = device->real->adapter};
     device->base.adapter.software = platform->adapters[0].software;
-    device->base.kernels_read_uploads = device->real->kernels_read_uploads;
+    device->base.kernels_read_uploads =
+        request->kernels_read_uploads && device->real->kernels_read_uploads;
     device->unsure = true;
     alive++, tally.opens++;
     tally.request = *request;

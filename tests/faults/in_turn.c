@@ -73,6 +73,9 @@ static bool live(const struct trial *trial, wmsm_device device, unsigned chance,
     struct life life = {0};
     wmsm_error error = {0};
     if (!trial->after_self_test) double_arm(trial->fault, chance);
+    /* A lone refusal of a buffer is overcome by asking again, so every other one lasts. */
+    plan.persistent =
+        chance % 2 && (trial->fault == FAULT_BUFFER || trial->fault == FAULT_BUFFER_LATE);
     const wmsm_status status = wmsm_context_create(&options, &life.context, &error);
     if (status != WMSM_OK) note_error(&life, status, &error);
 

@@ -167,6 +167,18 @@ static void the_subgroup_check_must_refuse_an_outsider(void **state) {
     end(context, NULL);
 }
 
+static void the_self_test_reaches_the_fetch(void **state) {
+    (void)state;
+    double_reset((struct double_plan){
+        .software = true, .right = "= upload[fetch.next];", .wrong = "= upload[fetch.next].yxzw;"});
+    const wmsm_tuning xyzz = {.size = sizeof xyzz, .accumulator = WMSM_ACCUMULATOR_XYZZ};
+    wmsm_context *context =
+        context_with((wmsm_options){.device = WMSM_DEVICE_GPU, .tuning = &xyzz});
+    assert_int_equal(self_test(context), WMSM_ERROR_DEVICE);
+    assert_mentions(error.message, "the sum of run 1 was wrong");
+    end(context, NULL);
+}
+
 static void the_self_test_reaches(void **state) {
     wmsm_context *context =
         context_under(*(struct double_plan *)*state, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
@@ -193,6 +205,10 @@ int main(void) {
         cmocka_unit_test(decompression_is_tested_at_its_first_use),
         cmocka_unit_test(precomputation_is_tested_at_its_first_use),
         cmocka_unit_test(the_subgroup_check_must_refuse_an_outsider),
+        cmocka_unit_test(the_self_test_reaches_the_fetch),
+        REACHES("reduced_scalars", "Difference(opposite, true)", "Difference(opposite, false)"),
+        REACHES("long_windows", "16, n), 8, n)", "16, n), 16, n)"),
+        REACHES("sparse_scalars", "return claimed + offset;", "return claimed;"),
         REACHES("equal_points", "Step(STEP_TANGENT,", "Step(STEP_CANCEL,"),
         REACHES("opposite_points", "Step(STEP_CANCEL,", "Step(STEP_START,"),
         REACHES("infinity", "bases[marker].w != 0xffffffffu", "true"),

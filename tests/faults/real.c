@@ -55,10 +55,11 @@ struct device *real_device(const struct device_request *request) {
             return kept->device;
     struct kept_device *kept = heap_untracked(sizeof *kept);
     *kept = (struct kept_device){.next = devices, .request = *request};
+    kept->request.kernels_read_uploads = true; /* one device serves those who wish it and not */
     devices = kept;
     wmsm_error error;
     const enum fault planned = suspend();
-    resume(planned, platform->open(platform, request, &kept->device, &error), &error);
+    resume(planned, platform->open(platform, &kept->request, &kept->device, &error), &error);
     return kept->device;
 }
 

@@ -1,6 +1,9 @@
 /* What the library really asks of a device: bytes, buffers, compiles and limits. */
 #include "faults/double.h"
 
+#include "api/bases.h"
+#include "api/context.h"
+
 static struct problem problem;
 static wmsm_error error;
 
@@ -112,6 +115,73 @@ static void a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one(void 
     end(context, bases);
 }
 
+static void running_out_once_leaves_no_mark(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
+    wmsm_bases *bases = load(&problem, context);
+    const wmsm_tuning many_buckets = {.size = sizeof(wmsm_tuning), .window = 17};
+    problem_set_scalars(&problem, BITS, 1);
+    struct call call;
+    call_init(&call, &problem, bases, 0, 100);
+    call.request.tuning = &many_buckets;
+    plan.memory = 2 << 20;
+    assert_int_equal(call_run(&call, context), WMSM_ERROR_MEMORY);
+    plan.memory = 40 << 20;
+    assert_ok(call_run(&call, context), &call.error);
+
+    /* The buckets that it keeps do not stand in the way of bases, nor of other buffers. */
+    plan.memory = tally.bytes;
+    wmsm_bases *more = load(&problem, context);
+    assert_null(strstr(sum_first(context, more, 10).note, "streamed"));
+    wmsm_bases_destroy(more);
+
+    plan.memory = 40 << 20;
+    call_init(&call, &problem, bases, 0, 100);
+    call.request.tuning = &many_buckets;
+    assert_ok(call_run(&call, context), &call.error);
+    plan.memory = tally.bytes;
+    problem_set_scalars(&problem, UNIFORM, 1);
+    sum_first(context, bases, 1000);
+    end(context, bases);
+}
+
+static void a_job_cancelled_while_a_buffer_fails_leaves_no_mark(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
+    wmsm_bases *bases = load(&problem, context);
+    /* Only below the public interface can a job be stopped between two given steps. */
+    struct lane *lane = &context->lanes[0];
+    const struct msm_terms terms = {.count = 1000, .scalars = problem.scalars};
+    const struct gpu_msm msm = {
+        .variant = lane->selection.variant,
+        .batch = {.group = lane->selection.variant.group, .msms = &terms, .count = 1},
+        .density = 1,
+        .resident = bases_placement(bases, lane)->resident};
+    group_point sum;
+    struct gpu_outcome outcome = {.sums = &sum};
+    struct gpu_task *task;
+    double_arm(FAULT_BUFFER_LATE, 0);
+    assert_ok(gpu_msm_start(lane->gpu, &msm, &outcome, &task, &error), &error);
+    while (!tally.strikes) assert_int_equal(task->step(task, &error), WMSM_PENDING);
+    task->destroy(task);
+
+    for (int job = 0; job < 2; job++) sum_first(context, bases, 1000);
+    end(context, bases);
+}
+
+static void multiples_that_the_gpu_has_no_room_for_are_left_out(void **state) {
+    (void)state;
+    wmsm_context *context = gpu_context((struct double_plan){.memory = 6 << 20}, (wmsm_options){0});
+    wmsm_points points = problem_points(&problem);
+    points.precompute = 8;
+    wmsm_bases *bases;
+    assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
+    const wmsm_report report = sum_first(context, bases, 10);
+    assert_null(strstr(report.note, "streamed"));
+    assert_mentions(report.note, "multiples");
+    end(context, bases);
+}
+
 enum { MISLEADING_TERMS = 1000 };
 static size_t scalars_read_in_bulk;
 
@@ -178,6 +248,9 @@ int main(void) {
         cmocka_unit_test(a_budget_too_small_for_anything_is_refused),
         cmocka_unit_test(bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked),
         cmocka_unit_test(a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one),
+        cmocka_unit_test(running_out_once_leaves_no_mark),
+        cmocka_unit_test(a_job_cancelled_while_a_buffer_fails_leaves_no_mark),
+        cmocka_unit_test(multiples_that_the_gpu_has_no_room_for_are_left_out),
         cmocka_unit_test(scalars_that_only_seem_sparse_are_summed_again),
         cmocka_unit_test(resident_bases_have_no_copy_on_the_host_and_die_with_the_device),
         cmocka_unit_test(a_device_is_opened_with_the_limits_of_its_mode),

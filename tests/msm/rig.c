@@ -76,6 +76,7 @@ static struct variant variant_of(const struct rig *rig) {
     wmsm_error error;
     assert_ok(variant_choose(rig->group, &rig->device->adapter, &rig->tuning, &variant, &error),
               &error);
+    variant.unrolled = variant.field == WMSM_FIELD_WIDE; /* as on NVIDIA; no other test gets that */
     return variant;
 }
 

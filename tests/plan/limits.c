@@ -94,10 +94,11 @@ static void what_cannot_fit_is_refused(void **state) {
     check_plan(fits, &adapter.limits);
 
     wmsm_plan *plan;
-    wmsm_plan_query queries[] = {fits, fits, fits};
+    wmsm_plan_query queries[] = {fits, fits, fits, fits};
     queries[0].tuning = &widest;
     queries[1].max_memory = 1000;
     queries[2].count = WMSM_MAX_COUNT + 1ULL;
+    queries[3].count = WMSM_MAX_COUNT; /* too many dispatches to list */
     for (size_t i = 0; i < COUNT_OF(queries); i++)
         assert_int_equal(wmsm_plan_create(&queries[i], &plan, NULL), WMSM_ERROR_LIMIT);
 

@@ -1,0 +1,39 @@
+/* The size of a submission follows the speed that jobs have shown. */
+#include "support/testing.h"
+
+#include "gpu/state.h"
+#include "groups/registry.h"
+#include "plan/plan.h"
+
+/* The time of a full submission on an NVIDIA GPU of this speed, after some jobs of 2^22 terms. */
+static double submission_ms_at(double additions_per_ms) {
+    struct device device = {.adapter = {.vendor_id = 0x10DE}};
+    const struct variant variant = {.group = group_find(WMSM_BN254)};
+    struct gpu *gpu;
+    wmsm_error error;
+    assert_ok(gpu_create(&device, NULL, 0, &gpu, &error), &error);
+    const double additions = 15 << 22;
+    for (int job = 0; job < 4; job++)
+        gpu_observe(gpu, &variant, additions, additions / additions_per_ms);
+
+    const double settled = gpu_submission_additions(gpu, &variant);
+    gpu_observe(gpu, &variant, 100, 5000); /* a tiny job that was held up */
+    assert_true(gpu_submission_additions(gpu, &variant) == settled);
+    gpu_destroy(gpu);
+    return settled / additions_per_ms;
+}
+
+static void submissions_come_to_last_about_as_long_on_slow_and_fast_gpus(void **state) {
+    (void)state;
+    const double speeds[] = {1e4, 5e4, 4e5, 1.5e6};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        const double ms = submission_ms_at(speeds[i]);
+        assert_true(ms >= SUBMISSION_MS / 2.0 && ms <= SUBMISSION_MS * 2);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(submissions_come_to_last_about_as_long_on_slow_and_fast_gpus)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
