@@ -3,7 +3,9 @@
 
 /* A software adapter takes seconds to reduce the buckets of a window past 14 bits. */
 static uint32_t widest_window(const struct engine *engine) {
-    if (test_full()) return engine->curve == WMSM_BN254 ? 22 : 17;
+    /* Past 17 bits, one window's buckets may exceed a binding of WebGPU's default size. */
+    const bool roomy = engine->curve == WMSM_BN254 && engine->options.limits == WMSM_LIMITS_ADAPTER;
+    if (test_full()) return roomy ? 22 : 17;
     if (!on_gpu(engine)) return 16;
     return engine->thorough ? 14 : 10;
 }
