@@ -33,6 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                         format_name(choice.format, format) ? format : NULL,
                                         sections[choice.section % COUNT_OF(sections)],
                                         (wmsm_curve)(choice.curve % (CURVES + 1))};
+    const char *only = getenv("WMSM_FUZZ_FORMATS");
+    if (only && !(selection.format && strstr(only, selection.format))) return -1;
 
     struct failure failure = {0};
     struct items items;

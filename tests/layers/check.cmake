@@ -27,7 +27,7 @@ foreach(row IN LISTS layers)
   list(REMOVE_ITEM without_a_row ${own})
 
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch])
-  list(FILTER files EXCLUDE REGEX "/node_modules/")
+  list(FILTER files EXCLUDE REGEX "^js/(node_modules|build)/")
   foreach(file IN LISTS files)
     file(STRINGS ${ROOT}/${file} includes REGEX "^ *# *include")
     foreach(line IN LISTS includes)
