@@ -145,14 +145,8 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
     return good == count ? WMSM_OK : fail_range(batch, msm, first + good, error);
 }
 
-double scalars_density(const struct msm_batch *batch) {
-    uint64_t total = 0;
-    for (uint32_t msm = 0; msm < batch->count; msm++) total += batch->msms[msm].count;
-    const uint64_t samples =
-        MIN(MIN(total, MOST_SAMPLES), MAX(total / TERMS_A_SAMPLE, LEAST_SAMPLES));
-    if (samples == 0) return 0;
-
-    /* One term from each equal stretch, at a varying place, so that no period in the data hides. */
+/* One term from each equal stretch, at a varying place, so that no period in the data hides. */
+static double sample_density(const struct msm_batch *batch, uint64_t total, uint64_t samples) {
     uint64_t bits = 0, msm_start = 0;
     uint32_t msm = 0;
     for (uint64_t i = 0; i < samples; i++) {
@@ -166,4 +160,15 @@ double scalars_density(const struct msm_batch *batch) {
     }
     const unsigned full = natural_bits(&batch->group->constants()->r);
     return MIN(1.0, (double)bits / (double)(samples * full));
+}
+
+double scalars_density(const struct msm_batch *batch) {
+    uint64_t total = 0;
+    for (uint32_t msm = 0; msm < batch->count; msm++) total += batch->msms[msm].count;
+    if (total == 0) return 0;
+
+    /* Every sample misses the cache while the GPU waits, and a few tell uniform scalars. */
+    const double rough = sample_density(batch, total, MIN(total, LEAST_SAMPLES));
+    const uint64_t samples = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
+    return rough > 0.95 || samples <= LEAST_SAMPLES ? rough : sample_density(batch, total, samples);
 }

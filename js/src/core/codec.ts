@@ -49,7 +49,9 @@ export class Codec {
     return format;
   }
 
+  /** From the encoding "le". */
   encode(group: Group, point: Uint8Array, to: Format): Uint8Array {
+    if (to === this.format(group)) return point;
     using arena = new Arena(this.#core);
     const encoding = arena.struct(abi.encoding, { ...to.fields, pointStride: 0 });
     const [from, out] = [arena.copy(point), arena.bytes(to.pointBytes)];
