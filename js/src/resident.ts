@@ -1,3 +1,4 @@
+import { host } from "#host";
 import type { Bases } from "./bases.js";
 import type { Context } from "./context.js";
 import type { Curve, Encoding, LoadOptions, Sum } from "./types.js";
@@ -8,7 +9,7 @@ const MOST_ENTRIES = 32;
 
 interface Entry {
   readonly curve: Curve;
-  readonly words: Int32Array;
+  readonly points: Uint8Array;
   readonly bases: Promise<Bases>;
 }
 
@@ -42,7 +43,7 @@ export class ResidentBases {
     if (points.length < LEAST_BYTES || points.length > this.#maxBytes) {
       return this.#context.msm(curve, points, scalars, { ...this.#options, scalarEncoding });
     }
-    const entry = this.#find(curve, wordsOf(points)) ?? this.#add(curve, points);
+    const entry = this.#find(curve, points) ?? this.#add(curve, new Uint8Array(points));
     // Callbacks run in order, so this job starts before any later eviction disposes of the bases.
     return entry.bases.then((bases) => bases.msm(scalars, { scalarEncoding }));
   }
@@ -51,8 +52,8 @@ export class ResidentBases {
     for (const entry of this.#entries) this.#evict(entry);
   }
 
-  #find(curve: Curve, words: Int32Array): Entry | undefined {
-    const entry = [...this.#entries].find((e) => e.curve === curve && startsWith(e.words, words));
+  #find(curve: Curve, points: Uint8Array): Entry | undefined {
+    const entry = [...this.#entries].find((e) => e.curve === curve && startsWith(e.points, points));
     if (!entry) return undefined;
     this.hits++;
     this.#entries.delete(entry);
@@ -61,14 +62,13 @@ export class ResidentBases {
   }
 
   #add(curve: Curve, points: Uint8Array): Entry {
-    const words = wordsOf(new Uint8Array(points));
-    let bytes = words.byteLength;
+    let bytes = points.length;
     for (const [age, old] of [...this.#entries].reverse().entries()) {
-      const superseded = old.curve === curve && startsWith(words, old.words);
-      if (!superseded) bytes += old.words.byteLength;
+      const superseded = old.curve === curve && startsWith(points, old.points);
+      if (!superseded) bytes += old.points.length;
       if (superseded || bytes > this.#maxBytes || age + 1 >= MOST_ENTRIES) this.#evict(old);
     }
-    const entry = { curve, words, bases: this.#context.loadBases(curve, words, this.#options) };
+    const entry = { curve, points, bases: this.#context.loadBases(curve, points, this.#options) };
     entry.bases.catch(() => this.#entries.delete(entry));
     this.#entries.add(entry);
     this.loads++;
@@ -81,14 +81,6 @@ export class ResidentBases {
   }
 }
 
-function wordsOf(bytes: Uint8Array): Int32Array {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
-}
-
-function startsWith(whole: Int32Array, prefix: Int32Array): boolean {
-  const { length } = prefix;
-  if (length > whole.length) return false;
-  for (let i = 0; i < length; i++) if (whole[i] !== prefix[i]) return false;
-  return true;
+function startsWith(whole: Uint8Array, prefix: Uint8Array): boolean {
+  return prefix.length <= whole.length && host.equal(whole.subarray(0, prefix.length), prefix);
 }

@@ -19,6 +19,8 @@ export interface Host {
   /** Throws "no-gpu" with the reason if there is no WebGPU. */
   gpu(): Promise<GPU>;
   spawn(events: ThreadEvents): Thread;
+  /** Of two arrays of one length, a multiple of 4. */
+  equal(a: Uint8Array, b: Uint8Array): boolean;
   /** A timer that keeps no process alive. Returns what cancels it. */
   later(ms: number, callback: () => void): () => void;
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
@@ -46,6 +47,8 @@ export const host: Host = {
       },
     };
   },
+
+  equal: (a, b) => Buffer.compare(a, b) === 0,
 
   later(ms, callback) {
     const timer = setTimeout(callback, ms).unref();

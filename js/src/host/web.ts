@@ -38,8 +38,19 @@ export const host: Host = {
     };
   },
 
+  equal(a, b) {
+    const [x, y] = [wordsOf(a), wordsOf(b)];
+    for (let i = 0, { length } = x; i < length; i++) if (x[i] !== y[i]) return false;
+    return true;
+  },
+
   later(ms, callback) {
     const timer = setTimeout(callback, ms);
     return () => clearTimeout(timer);
   },
 };
+
+function wordsOf(bytes: Uint8Array): Int32Array {
+  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+}

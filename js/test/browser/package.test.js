@@ -131,6 +131,27 @@ test("from script tags that point at another origin", async (t) => {
   }
 });
 
+test("resident points that differ in their last bytes are not reused", async (t) => {
+  const page = await openApp(t);
+  const pairs = await page.evaluate(async () => {
+    const { compute_msm, createContext } = globalThis.wmsm;
+    const context = await createContext({ device: "cpu" });
+    const known = await context.knownPoints("ed-bls12-377", 101);
+    const scalars = new Uint8Array(32 * 100).fill(3);
+    const points = new Uint8Array(64 * 100 + 1).subarray(1);
+    points.set(known.subarray(0, 64 * 100));
+    const before = await compute_msm(points, scalars);
+    points.set(known.subarray(64 * 100), 64 * 99);
+    const after = await compute_msm(points, scalars);
+    const moved = new Uint8Array(32 * 101).fill(3).fill(0, 32 * 99, 32 * 100);
+    return [
+      [before.x, (await context.knownSum("ed-bls12-377", scalars)).x],
+      [after.x, (await context.knownSum("ed-bls12-377", moved)).x],
+    ];
+  });
+  for (const [sum, expected] of pairs) assert.equal(sum, expected);
+});
+
 for (const device of ["auto", "gpu"]) {
   test(`snarkjs proves RLN under ${device}, and the proof verifies`, needsVectors, async (t) => {
     for (const name of ["rln_final.zkey", "witness.wtns"]) {
