@@ -1,3 +1,4 @@
+import { MAX_BATCH } from "./core/abi.js";
 import type { Codec } from "./core/codec.js";
 import type { Batch, PointSet } from "./core/work.js";
 import { checkInteger, WmsmError } from "./errors.js";
@@ -67,6 +68,11 @@ export class Bases<C extends Curve = Curve> {
   }
 
   #batch(set: PointSet, items: readonly BatchItem[], options: BatchOptions): Batch {
+    // The core would not notice on the CPU, where a worker may see only a part of the batch.
+    if (items.length > MAX_BATCH) {
+      const msms = `${items.length} MSMs in one request`;
+      throw new WmsmError("limit", `${msms} are more than the limit of ${MAX_BATCH}`);
+    }
     const lists = items.filter(({ scalars }) => isList(scalars)).length;
     if (lists > 0 && lists < items.length) {
       throw new WmsmError("argument", "the scalars of a batch must be all bytes or all bigints");

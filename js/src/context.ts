@@ -15,6 +15,8 @@ import { checkPointBytes, isList, readPoints, readScalars, unpackPoint } from ".
 const MAX_WORKERS = 256;
 /** Past this many, a worker's share is too thin to pay for its start and its memory. */
 const MOST_DEFAULT_WORKERS = 32;
+/** Past this many, one is left to the caller: the last worker to wake would wait milliseconds for it. */
+const FEW_CORES = 8;
 
 let packaged: Promise<WebAssembly.Module> | undefined;
 
@@ -28,10 +30,14 @@ async function compile(wasm: ContextOptions["wasm"]): Promise<WebAssembly.Module
   }));
 }
 
+function defaultWorkers(cores: number): number {
+  return cores <= FEW_CORES ? cores : Math.min(cores - 1, MOST_DEFAULT_WORKERS);
+}
+
 /** Starts neither a GPU nor a worker: the first job that needs one does. */
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
   const { device = "auto", limits, maxMemory, tuning } = options;
-  const workers = options.workers ?? Math.min(host.cores, MOST_DEFAULT_WORKERS);
+  const workers = options.workers ?? defaultWorkers(host.cores);
   checkInteger("workers", workers, MAX_WORKERS);
   const module = await compile(options.wasm);
   // This engine runs no job. It has the core check the options, and lends the codec its instance.
@@ -59,7 +65,8 @@ export class Context {
     options: LoadOptions = {},
   ): Promise<Bases<C>> {
     const set = this.#pointSet(curve, points, options);
-    return this.#load(isList(points) ? set : { ...set, bytes: set.bytes.slice() }, options);
+    const bytes = isList(points) ? set.bytes : set.bytes.slice();
+    return this.#load({ ...set, bytes, resident: true }, options);
   }
 
   /** One sum over points that are not needed again. Both inputs are borrowed until it settles. */

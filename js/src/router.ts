@@ -1,11 +1,12 @@
 import { host } from "#host";
 import type { Group } from "./core/codec.js";
+import { batchWeight } from "./core/weight.js";
 import type { Backend, Batch, Outcome, PointSet } from "./core/work.js";
 import type { CpuBackend } from "./cpu/backend.js";
 import { checkChoice, disposedError, hasCode, messageOf, WmsmError } from "./errors.js";
 import type { GpuBackend } from "./gpu/backend.js";
 import { abortable } from "./queue.js";
-import { cpuForecastMs, liveTerms, Timings } from "./timings.js";
+import { cpuForecastMs, Timings } from "./timings.js";
 import type { Device, JobOptions } from "./types.js";
 
 /** No GPU's round trip beats the workers on fewer terms. */
@@ -67,7 +68,7 @@ export class Router {
   }
 
   async compute(set: PointSet, batch: Batch, job: Job): Promise<Outcome> {
-    const [terms, start] = [liveTerms(batch), performance.now()];
+    const [terms, start] = [batchWeight(batch), performance.now()];
     const { value, note, fellBack } = await this.#run(set.group, terms, job, (backend) =>
       backend.compute(set, batch, job),
     );

@@ -1,26 +1,8 @@
 // Which device is the faster for a job: measured where it has run, and forecast where it has not.
 import type { Group } from "./core/codec.js";
-import type { Batch } from "./core/work.js";
 
-const SAMPLES = 32;
 /** A device's first job of a size also allocates its buffers, so it gets a second try. */
 const GPU_TRIALS = 2;
-
-/** The number of full-width terms that cost as much as the batch, judged from a few scalars. */
-export function liveTerms({ msms, format }: Batch): number {
-  let terms = 0;
-  for (const { scalars, count } of msms) {
-    const samples = Math.min(count, SAMPLES);
-    let liveBytes = 0;
-    for (let i = 0; i < samples; i++) {
-      const start = Math.floor((i * count) / samples) * format.scalarBytes;
-      for (let at = start; at < start + format.scalarBytes; at++) if (scalars[at]) liveBytes++;
-    }
-    // Even a zero is read, at about a hundredth of the cost.
-    if (count > 0) terms += count * Math.max(liveBytes / (32 * samples), 0.01);
-  }
-  return terms;
-}
 
 /** Pippenger's cost on a laptop's cores, good to a factor of two or three. */
 export function cpuForecastMs(group: Group, terms: number, workers: number): number {

@@ -71,7 +71,7 @@ export interface ContextOptions {
   device?: Device;
   /** A device to borrow, or an entry point to use in place of `navigator.gpu` or Dawn. */
   gpu?: GPU | GPUDevice;
-  /** CPU workers; default: one for each core. With 0 the CPU path runs on the calling thread. */
+  /** CPU workers; default: about one a core. With 0 the CPU path runs on the calling thread. */
   workers?: number;
   limits?: "adapter" | "default" | "compat";
   /** The most bytes of GPU buffers. */

@@ -1,4 +1,4 @@
-# The library as one WebAssembly module: src/ without its native devices, plus imports.c.
+# The library as one WebAssembly module: src/ without its native devices, plus the files here.
 cmake_minimum_required(VERSION 3.20)
 project(wmsm_wasm LANGUAGES C)
 
@@ -20,7 +20,7 @@ add_custom_command(OUTPUT ${embedded}
 file(GLOB arithmetic ${root}/src/groups/*.c ${root}/src/cpu/*.c)
 set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 
-add_executable(wmsm imports.c ${sources} ${embedded})
+add_executable(wmsm imports.c stretch.c ${sources} ${embedded})
 set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
 target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
 target_compile_definitions(wmsm PRIVATE

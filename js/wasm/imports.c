@@ -94,12 +94,12 @@ static wmsm_status platform_open(struct platform *platform, const struct device_
 
 static void platform_destroy(struct platform *platform) { (void)platform; }
 
-wmsm_status platform_create(struct platform **created, wmsm_error *error) {
+wmsm_status platform_create(struct platform **platform, wmsm_error *error) {
     static wmsm_adapter adapter;
-    static struct platform platform = {&adapter, 0, platform_open, platform_destroy};
+    static struct platform only = {&adapter, 0, platform_open, platform_destroy};
     (void)error;
-    platform.adapter_count = seam_describe(&adapter) ? 1 : 0;
-    *created = &platform;
+    only.adapter_count = seam_describe(&adapter) ? 1 : 0;
+    *platform = &only;
     return WMSM_OK;
 }
 

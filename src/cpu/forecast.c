@@ -23,7 +23,7 @@ static double multiplication_ns(const struct group *group) {
 
 /* A share `density` of the terms has full length, and the others are as short as a witness's. */
 static struct census census_like(const struct msm_batch *batch, uint64_t count, double density) {
-    const bool halves = recoder_of(batch).halves;
+    const bool halves = recoder_of(batch, true).halves;
     const unsigned bits = natural_bits(&batch->group->constants()->r);
     const uint32_t full = (uint32_t)round((double)count * density);
     struct census census = {.split = halves ? full : 0, .bits = full ? bits >> halves : 1};

@@ -22,6 +22,7 @@ struct batch_run {
     const struct msm_batch *batch;
     struct recoder recoder;
     const uint8_t *host_points;
+    const struct stretch *stretch; /* NULL for all the work */
     unsigned width;
     group_point *sums;
     struct control *control;
@@ -58,13 +59,22 @@ static void fill_task(void *argument, size_t task, unsigned worker) {
     }
 }
 
+/* A stretch is one slice. */
+static uint64_t slice_start(const struct pass_run *self, size_t index) {
+    const struct windows *windows = &self->pass.windows;
+    const struct stretch *stretch = self->run->stretch;
+    if (!stretch) return windows_slice_start(windows, (unsigned)index);
+    return (uint64_t)((index ? stretch->to : stretch->from) * (double)windows->entries);
+}
+
 static void slice_task(void *argument, size_t task, unsigned worker) {
     struct pass_run *self = argument;
     struct workspace *workspace = &self->workspaces[worker];
     if (failure_precedes(&self->failure, task)) return;
     group_point sum;
     wmsm_error error;
-    if (slice_sum(&self->pass, (unsigned)task, &workspace->adder, &sum, &error) == WMSM_OK)
+    if (slice_sum(&self->pass, slice_start(self, task), slice_start(self, task + 1),
+                  &workspace->adder, &sum, &error) == WMSM_OK)
         self->pass.group->add(&workspace->sum, &sum);
     else
         failure_record(&self->failure, task, &error);
@@ -106,11 +116,12 @@ static wmsm_status run_pass(const struct batch_run *run, struct pool *pool,
 
     struct census census = {0};
     for (size_t b = 0; b < block_count; b++) census_add(&census, &workspaces->blocks[b].census);
-    windows_choose(&self.pass.windows, &census, run->width, pool_size(pool));
+    windows_choose(&self.pass.windows, &census, run->width,
+                   run->stretch ? run->stretch->cuts + 1 : pool_size(pool));
     workspaces->widest = MAX(workspaces->widest, self.pass.windows.widest);
 
     for (unsigned i = 0; i < pool_size(pool); i++) group->set_identity(&workspaces[i].sum);
-    pool_run(pool, slice_task, &self, self.pass.windows.slices);
+    pool_run(pool, slice_task, &self, run->stretch ? 1 : self.pass.windows.slices);
     for (unsigned i = 0; i < pool_size(pool); i++) group->add(&run->sums[msm], &workspaces[i].sum);
     return failure_report(&self.failure, error);
 }
@@ -135,43 +146,65 @@ static void small_msm_task(void *argument, size_t task, unsigned worker) {
         run_msm(run, NULL, &run->workspaces[worker], (uint32_t)task);
 }
 
-wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void *host_points,
-                    unsigned *window, group_point *sums, struct control *control,
-                    wmsm_error *error) {
+static wmsm_status run_batch(struct batch_run *run, struct pool *pool, unsigned *window,
+                             wmsm_error *error) {
+    const struct msm_batch *batch = run->batch;
     const unsigned threads = pool_size(pool);
-    struct batch_run run = {
-        .batch = batch,
-        .recoder = recoder_of(batch),
-        .host_points = host_points,
-        .width = *window,
-        .sums = sums,
-        .control = control,
-        .workspaces = malloc(threads * sizeof(struct workspace)),
-        .failure = NO_FAILURE,
-    };
-    if (!run.workspaces) return fail_memory(error);
-    for (uint32_t msm = 0; msm < batch->count; msm++) run.total_terms += batch->msms[msm].count;
-    run.small_terms = most_terms_alone(run.total_terms, threads);
+    run->width = *window;
+    run->workspaces = malloc(threads * sizeof(struct workspace));
+    if (!run->workspaces) return fail_memory(error);
+    for (uint32_t msm = 0; msm < batch->count; msm++) run->total_terms += batch->msms[msm].count;
+    run->small_terms = most_terms_alone(run->total_terms, threads);
     for (unsigned i = 0; i < threads; i++) {
-        struct workspace *workspace = &run.workspaces[i]; /* its scalars stay untouched */
+        struct workspace *workspace = &run->workspaces[i]; /* its scalars stay untouched */
         workspace->adder = (struct adder){0};
         workspace->blocks = NULL;
         workspace->block_capacity = 0;
         workspace->widest = WMSM_MIN_WINDOW;
     }
 
-    control->progress = 0;
-    pool_run(pool, small_msm_task, &run, batch->count);
+    run->control->progress = 0;
+    pool_run(pool, small_msm_task, run, batch->count);
     for (uint32_t msm = 0; msm < batch->count; msm++)
-        if (batch->msms[msm].count > run.small_terms) run_msm(&run, pool, run.workspaces, msm);
+        if (batch->msms[msm].count > run->small_terms) run_msm(run, pool, run->workspaces, msm);
 
     for (unsigned i = 0; i < threads; i++) {
-        if (run.width == 0) *window = MAX(*window, run.workspaces[i].widest);
-        adder_release(&run.workspaces[i].adder);
-        free(run.workspaces[i].blocks);
+        if (run->width == 0) *window = MAX(*window, run->workspaces[i].widest);
+        adder_release(&run->workspaces[i].adder);
+        free(run->workspaces[i].blocks);
     }
-    free(run.workspaces);
-    TRY(failure_report(&run.failure, error));
-    control->progress = PROGRESS_FULL;
+    free(run->workspaces);
+    TRY(failure_report(&run->failure, error));
+    run->control->progress = PROGRESS_FULL;
     return WMSM_OK;
+}
+
+wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void *host_points,
+                    unsigned *window, group_point *sums, struct control *control,
+                    wmsm_error *error) {
+    struct batch_run run = {
+        .batch = batch,
+        .recoder = recoder_of(batch, true),
+        .host_points = host_points,
+        .sums = sums,
+        .control = control,
+        .failure = NO_FAILURE,
+    };
+    return run_batch(&run, pool, window, error);
+}
+
+wmsm_status cpu_msm_stretch(const struct msm_batch *batch, const void *host_points,
+                            const struct stretch *stretch, unsigned *window, group_point *sum,
+                            wmsm_error *error) {
+    /* Each stretch recodes every scalar anew, so halving them would cost more than it saves. */
+    struct batch_run run = {
+        .batch = batch,
+        .recoder = recoder_of(batch, false),
+        .host_points = host_points,
+        .stretch = stretch,
+        .sums = sum,
+        .control = &(struct control){0},
+        .failure = NO_FAILURE,
+    };
+    return run_batch(&run, NULL, window, error);
 }

@@ -171,32 +171,26 @@ static wmsm_status sum_tile(struct slice *slice, const struct tile *tile, uint64
     return WMSM_OK;
 }
 
-wmsm_status slice_sum(const struct pass *pass, unsigned index, struct adder *adder,
+wmsm_status slice_sum(const struct pass *pass, uint64_t start, uint64_t end, struct adder *adder,
                       group_point *sum, wmsm_error *error) {
-    const struct windows *windows = &pass->windows;
+    const struct window *windows = pass->windows.list;
     struct slice slice = {
-        .pass = pass,
-        .adder = adder,
-        .start = windows_slice_start(windows, index),
-        .end = windows_slice_start(windows, index + 1),
-        .sum = sum,
-        .error = error,
-    };
-    unsigned lowest = 0, end = 0;
-    uint64_t line = 0; /* where window `end` starts */
-    while (line < slice.end) {
-        line += windows->list[end].entries;
-        slice.shift = (unsigned)windows->list[end].shift + windows->list[end].width;
-        end++;
-        if (line <= slice.start) lowest = end;
+        .pass = pass, .adder = adder, .start = start, .end = end, .sum = sum, .error = error};
+    unsigned lowest = 0, above = 0;
+    uint64_t line = 0; /* where window `above` starts */
+    while (line < end) {
+        line += windows[above].entries;
+        slice.shift = (unsigned)windows[above].shift + windows[above].width;
+        above++;
+        if (line <= start) lowest = above;
     }
     pass->group->set_identity(sum);
-    while (end > lowest) {
+    while (above > lowest) {
         struct tile tile;
-        tile_lay_out(&tile, windows->list, lowest, end);
-        const uint64_t tile_end = MIN(line, slice.end);
-        while (end > tile.first_window) line -= windows->list[--end].entries;
-        TRY(sum_tile(&slice, &tile, line, tile_end - MAX(line, slice.start)));
+        tile_lay_out(&tile, windows, lowest, above);
+        const uint64_t tile_end = MIN(line, end);
+        while (above > tile.first_window) line -= windows[--above].entries;
+        TRY(sum_tile(&slice, &tile, line, tile_end - MAX(line, start)));
     }
     pass->group->double_times(sum, slice.shift);
     return WMSM_OK;

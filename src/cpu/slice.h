@@ -18,8 +18,8 @@ struct pass {
     unsigned progress; /* this pass's share of PROGRESS_FULL */
 };
 
-/* The slices' sums add up to the pass's. */
-wmsm_status slice_sum(const struct pass *pass, unsigned index, struct adder *adder,
+/* Of entries start .. end - 1. The sums of slices that tile the line add up to the pass's. */
+wmsm_status slice_sum(const struct pass *pass, uint64_t start, uint64_t end, struct adder *adder,
                       group_point *sum, wmsm_error *error);
 
 #endif

@@ -5,15 +5,12 @@
 /* GLV's arithmetic is modulo 2^192: wide enough for a half and its sign. */
 enum { WIDE = GLV_WORDS, RATIO_WORDS = 5 };
 
-struct recoder recoder_of(const struct msm_batch *batch) {
+struct recoder recoder_of(const struct msm_batch *batch, bool may_halve) {
     const struct group *group = batch->group;
     const struct group_constants *constants = group->constants();
     const bool in_subgroup = batch->in_subgroup || group->prime_order;
-    struct recoder recoder = {
-        .group = group,
-        .halves = in_subgroup && group->endomorphism,
-        .reduces = in_subgroup && !group->endomorphism,
-    };
+    const bool halves = in_subgroup && may_halve && group->endomorphism;
+    struct recoder recoder = {.group = group, .halves = halves, .reduces = in_subgroup && !halves};
     natural_to_words(recoder.r, SCALAR_WORDS, &constants->r);
     natural_to_words(recoder.a, WIDE, &constants->lattice[0]);
     natural_to_words(recoder.b, WIDE, &constants->lattice[1]);

@@ -35,7 +35,7 @@ struct recoder {
     uint64_t a[GLV_WORDS], b[GLV_WORDS], a_minus_b[GLV_WORDS], ratios[2][5]; /* the lattice */
 };
 
-struct recoder recoder_of(const struct msm_batch *batch);
+struct recoder recoder_of(const struct msm_batch *batch, bool may_halve);
 
 /* `scalars`, which is overwritten, goes with `count` bases from bases[first] on. */
 void block_fill(struct block *block, const struct recoder *recoder, uint64_t *scalars,

@@ -108,13 +108,18 @@ static void problem_free(struct problem *problem) {
     free(problem->scalars);
 }
 
+static struct msm_batch batch_of(const struct problem *problem, struct msm_terms *terms) {
+    *terms = (struct msm_terms){.count = problem->count, .scalars = problem->scalars};
+    return (struct msm_batch){.group = problem->subject.group,
+                              .layout = {.bytes = SCALAR_BYTES, .stride = SCALAR_BYTES},
+                              .in_subgroup = problem->in_subgroup,
+                              .msms = terms,
+                              .count = 1};
+}
+
 static void solve(const struct problem *problem, struct pool *pool, unsigned width) {
-    const struct msm_terms terms = {.count = problem->count, .scalars = problem->scalars};
-    const struct msm_batch batch = {.group = problem->subject.group,
-                                    .layout = {.bytes = SCALAR_BYTES, .stride = SCALAR_BYTES},
-                                    .in_subgroup = problem->in_subgroup,
-                                    .msms = &terms,
-                                    .count = 1};
+    struct msm_terms terms;
+    const struct msm_batch batch = batch_of(problem, &terms);
     struct control control = {0};
     unsigned used = width;
     group_point sum;
@@ -185,6 +190,40 @@ static void crowded_buckets(void **state) {
     }
 }
 
+/* Cuts fall on a coarse grid, so some stretches are empty and some end where a window does. */
+static void solve_in_stretches(const struct problem *problem, struct random *random) {
+    struct msm_terms terms;
+    const struct msm_batch batch = batch_of(problem, &terms);
+    const unsigned width = random_below(random, 2) ? 0 : 8;
+    struct stretch stretch = {.cuts = (unsigned)random_below(random, 24)};
+    group_point sum, part;
+    batch.group->set_identity(&sum);
+    for (; stretch.from < 1; stretch.from = stretch.to) {
+        const double length = (double)random_below(random, 20) / 64;
+        stretch.to = MIN(stretch.from + length, 1);
+        wmsm_error error;
+        assert_ok(
+            cpu_msm_stretch(&batch, problem->bases, &stretch, &(unsigned){width}, &part, &error),
+            &error);
+        batch.group->add(&sum, &part);
+    }
+    assert_point(problem->subject, &sum, problem->sum);
+}
+
+static void stretches_add_up(void **state) {
+    (void)state;
+    struct random random = random_seeded(5);
+    for (size_t s = 0; s < subject_count; s++) {
+        for (unsigned i = 0; i < 2 * SHAPES; i++) {
+            const enum shape shape = (enum shape)(i / 2);
+            const size_t count = shape == WITNESS ? 2100 : 1 + random_below(&random, 60);
+            struct problem problem = problem_of(subjects[s], i % 2, shape, count, &random);
+            solve_in_stretches(&problem, &random);
+            problem_free(&problem);
+        }
+    }
+}
+
 /* s P + t Q for all points P and Q of a toy, with scalars that run through all residues. */
 static void every_pair_of_toy_points(void **state) {
     (void)state;
@@ -216,8 +255,11 @@ int main(int argc, char **argv) {
     if (subject_count < (size_t)argc - 1 || pool_create(THREADS, &threads, NULL) != WMSM_OK)
         return 1;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_shape_of_scalars),      cmocka_unit_test(every_width),
-        cmocka_unit_test(sizes_around_every_boundary), cmocka_unit_test(crowded_buckets),
+        cmocka_unit_test(every_shape_of_scalars),
+        cmocka_unit_test(every_width),
+        cmocka_unit_test(sizes_around_every_boundary),
+        cmocka_unit_test(crowded_buckets),
+        cmocka_unit_test(stretches_add_up),
         cmocka_unit_test(every_pair_of_toy_points),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@ import { f64, flag, oneOf, pointer, sized, skip, struct, text, u32, u64 } from "
 
 export const OK = 0;
 export const PENDING = 1;
+export const MAX_BATCH = 2 ** 16;
 export const statuses = ["ok", "pending", ...errorCodes] as const;
 
 const device = oneOf("auto", "cpu", "gpu");
@@ -153,6 +154,7 @@ export type Fallible =
   | "profile_import"
   | "bases_load_start"
   | "compute_start"
+  | "compute_stretch"
   | "job_poll"
   | "job_report"
   | "curve_find"

@@ -6,7 +6,7 @@ import * as abi from "./abi.js";
 import type { Group } from "./codec.js";
 import { Arena, Core } from "./core.js";
 import { pointer } from "./layout.js";
-import type { Batch, Outcome, PointSet, Terms } from "./work.js";
+import type { Batch, Outcome, PointSet, Stretch, Terms } from "./work.js";
 
 export type EngineOptions = Pick<ContextOptions, "limits" | "maxMemory" | "tuning">;
 
@@ -141,12 +141,21 @@ export class Engine {
     });
     this.#batch = batch;
     try {
-      const report = await this.#run("compute_start", [request], job);
+      const report = batch.stretch
+        ? this.#computeStretch(request, batch.stretch)
+        : await this.#run("compute_start", [request], job);
       const sums = msms.map(({ result }) => this.#core.bytes(result, group.pointBytes).slice());
       return { sums, report };
     } finally {
       this.#batch = undefined;
     }
+  }
+
+  #computeStretch(request: number, { from, to, cuts }: Stretch): Report {
+    using arena = new Arena(this.#core);
+    const report = arena.struct(abi.report);
+    this.#core.call("compute_stretch", this.#context, request, from, to, cuts, report);
+    return publicReport(this.#core.read(abi.report, report));
   }
 
   /** The core's `wmsm_scalar_reader`. Plain scalars go from the caller's array to the GPU. */
@@ -159,7 +168,7 @@ export class Engine {
       (upload ?? this.#core.bytes(at, length)).set(scalars.subarray(start, start + length));
       return;
     }
-    // The planner samples hundreds of single scalars, and two new arrays for each would show.
+    // The planner samples up to hundreds of single scalars, and two new arrays for each would show.
     const { view } = this.#core;
     for (let i = 0; i < length; i++) view.setUint8(at + i, scalars[start + i] ?? 0);
   };

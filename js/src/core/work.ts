@@ -8,6 +8,8 @@ export interface PointSet {
   readonly format: Format;
   readonly bytes: Uint8Array;
   readonly count: number;
+  /** It is kept for more than one sum. */
+  readonly resident?: boolean;
   readonly precompute?: number;
   readonly tuning?: Tuning;
   /** These two change once a device has checked the points, so that no other does it again. */
@@ -22,10 +24,19 @@ export interface Terms {
   readonly count: number;
 }
 
+/** The core's `struct stretch`: a part of one MSM's work, all of which lies between 0 and 1. */
+export interface Stretch {
+  readonly from: number;
+  readonly to: number;
+  readonly cuts: number;
+}
+
 export interface Batch {
   readonly msms: readonly Terms[];
   readonly format: Format;
   readonly tuning?: Tuning;
+  /** Only for one MSM, on a worker. */
+  readonly stretch?: Stretch;
 }
 
 export interface Outcome {

@@ -1,21 +1,25 @@
 import { host } from "#host";
 import type { Codec, Group } from "../core/codec.js";
-import { checkAttached, type EngineOptions } from "../core/engine.js";
+import type { EngineOptions } from "../core/engine.js";
+import { weightOf } from "../core/weight.js";
 import type { Backend, Batch, Outcome, PointSet } from "../core/work.js";
-import { hasCode, WmsmError } from "../errors.js";
-import type { JobOptions } from "../types.js";
+import { hasCode } from "../errors.js";
+import type { JobOptions, Report } from "../types.js";
 import { Lane, spawnInline } from "./lane.js";
-import { Share } from "./share.js";
+import type { Member } from "./member.js";
+import { schedule, type Task } from "./schedule.js";
+import { formTeams, type Team } from "./teams.js";
 
 /** A worker is not worth its two messages for fewer points than this. */
 const LEAST_SHARE = 32;
 /** Test points are made in pieces of this many, which sets the grain of their progress. */
 const KNOWN_PIECE = 2 ** 13;
 
-/** The CPU path: each worker sums its share of the bases, and the caller's thread adds them up. */
+/** The CPU path: workers sum shares of the bases, and the caller's thread adds their sums up. */
 export class CpuBackend implements Backend {
   readonly #codec: Codec;
   readonly #lanes: Lane[];
+  readonly #teams = new WeakMap<PointSet, Team[]>();
 
   constructor(module: WebAssembly.Module, codec: Codec, workers: number, options: EngineOptions) {
     const spawn = workers > 0 ? host.spawn.bind(host) : spawnInline;
@@ -33,26 +37,40 @@ export class CpuBackend implements Backend {
   }
 
   async load(set: PointSet, job: JobOptions): Promise<void> {
-    const loads = this.#shares(set).map(({ lane, share }) =>
-      lane.run(() => loadShare(lane, share, set), job.signal),
+    const loads = this.#membersOf(set).map((member) =>
+      member.lane.run(() => member.load(set), job.signal),
     );
     await settle(loads, job);
   }
 
-  async compute(set: PointSet, batch: Batch, job: JobOptions): Promise<Outcome> {
-    const parts = this.#shares(set).map(({ lane, share }) =>
-      lane.run(async () => {
-        await loadShare(lane, share, set);
-        return computeShare(lane, share, set, batch);
-      }, job.signal),
-    );
-    const outcomes = await settle(parts, job);
-    const sums = batch.msms.map((_, i) => {
-      const terms = outcomes.map(({ sums }) => sums[i] as Uint8Array);
-      return this.#codec.sum(set.group, terms);
+  async compute(set: PointSet, batch: Batch, { signal, onProgress }: JobOptions): Promise<Outcome> {
+    const weights = batch.msms.map((msm) => weightOf(msm, batch.format));
+    const terms = batch.msms.map((): Uint8Array[] => []);
+    const reports = new Map<Member, Report>();
+    let progress = 0;
+
+    const perform = async (member: Member, task: Task): Promise<void> => {
+      const { sums, report } = await member.compute(set, batch, task);
+      sums.forEach((sum, i) => terms[task.first + i]?.push(sum));
+      reports.set(member, { ...report, ms: report.ms + (reports.get(member)?.ms ?? 0) });
+      progress += task.portion * member.share.portion;
+      onProgress?.(Math.min(progress, 1));
+    };
+    // A member that fails leaves its loop, which closes the schedule for its whole team.
+    const work = async (member: Member, turns: Iterable<Task[]>): Promise<void> => {
+      await member.load(set);
+      for (const turn of turns) for (const task of turn) await perform(member, task);
+    };
+    const shifts = this.#teamsOf(set).flatMap(({ share, members }) => {
+      const shared = weights.map((weight) => weight * share.portion);
+      const turns = schedule(shared, members.length);
+      return members.map((member) => member.lane.run(() => work(member, turns), signal));
     });
-    const { report } = outcomes.reduce((a, b) => (a.report.ms > b.report.ms ? a : b));
-    return { sums, report: { ...report, workers: outcomes.length } };
+    await settle(shifts);
+
+    const slowest = [...reports.values()].reduce((a, b) => (a.ms > b.ms ? a : b));
+    const sums = terms.map((points) => this.#codec.sum(set.group, points));
+    return { sums, report: { ...slowest, workers: reports.size } };
   }
 
   async knownPoints(
@@ -85,7 +103,7 @@ export class CpuBackend implements Backend {
   }
 
   release(set: PointSet): void {
-    for (const { lane } of this.#shares(set)) lane.release(set.id);
+    for (const { lane } of this.#membersOf(set)) lane.release(set.id);
   }
 
   dispose(): void {
@@ -96,9 +114,16 @@ export class CpuBackend implements Backend {
     return this.#lanes[index % this.#lanes.length] as Lane;
   }
 
-  #shares(set: PointSet): { lane: Lane; share: Share }[] {
-    const length = this.width(set.count);
-    return Array.from({ length }, (_, i) => ({ lane: this.#lane(i), share: new Share(i, length) }));
+  /** Formed once, since the workers keep their shares. */
+  #teamsOf(set: PointSet): Team[] {
+    const teams =
+      this.#teams.get(set) ?? formTeams(set, this.#lanes.slice(0, this.width(set.count)));
+    this.#teams.set(set, teams);
+    return teams;
+  }
+
+  #membersOf(set: PointSet): Member[] {
+    return this.#teamsOf(set).flatMap(({ members }) => members);
   }
 
   #inPieces<T>(
@@ -114,48 +139,8 @@ export class CpuBackend implements Backend {
   }
 }
 
-async function loadShare(lane: Lane, share: Share, set: PointSet): Promise<void> {
-  if (lane.loaded.has(set.id)) return;
-  const stride = set.format.fields.pointStride || set.format.pointBytes;
-  const bytes = share.gather(set.bytes, stride, 0, set.count);
-  const part = { ...set, bytes, count: share.countBelow(set.count) };
-  try {
-    await lane.call("load", [part], [bytes.buffer]);
-  } catch (error) {
-    throw hasCode(error, "point") ? renumber(error, share.position(error.index ?? 0)) : error;
-  }
-  lane.loaded.add(set.id);
-}
-
-async function computeShare(
-  lane: Lane,
-  share: Share,
-  set: PointSet,
-  batch: Batch,
-): Promise<Outcome> {
-  checkAttached(batch);
-  const size = batch.format.scalarBytes;
-  const msms = batch.msms.map(({ scalars, offset, count }) => {
-    const part = share.gather(scalars, size, offset, count);
-    return { scalars: part, offset: share.countBelow(offset), count: part.length / size };
-  });
-  const transfer = msms.map(({ scalars }) => scalars.buffer);
-  try {
-    return await lane.call("compute", [set.id, set.group, { ...batch, msms }], transfer);
-  } catch (error) {
-    if (!hasCode(error, "scalar")) throw error;
-    const offset = batch.msms[error.msm ?? 0]?.offset ?? 0;
-    throw renumber(error, share.position(share.countBelow(offset) + (error.index ?? 0)) - offset);
-  }
-}
-
-/** A worker counts within its share; the caller counts within the whole input. */
-function renumber({ code, message, msm }: WmsmError, index: number): WmsmError {
-  return new WmsmError(code, message.replace(/\b(point|scalar) \d+/, `$1 ${index}`), index, msm);
-}
-
 /** Waits for every part, so that the failure it throws is of the first bad item. */
-async function settle<T>(parts: Promise<T>[], { onProgress }: JobOptions): Promise<T[]> {
+async function settle<T>(parts: Promise<T>[], { onProgress }: JobOptions = {}): Promise<T[]> {
   let done = 0;
   const outcomes = await Promise.allSettled(
     parts.map(async (part) => {

@@ -123,6 +123,7 @@ test("bad arguments are refused with their cause", async () => {
     [() => bases.msm([2n ** 256n]), /scalar 0 is not a bigint/],
     [() => bases.msm([1]), /scalar 0 is not a bigint/],
     [() => bases.msm([1n], { tuning: { window: 99 } }), /window/],
+    [() => bases.msmBatch(Array(2 ** 16 + 1).fill({ scalars: [1n] })), /limit of 65536/],
     [() => bases.msmBatch([{ scalars: [1n] }, { scalars: new Uint8Array(32) }]), /all bytes/],
   ];
   for (const [call, message] of cases) await assert.rejects(call, { name: "WmsmError", message });
