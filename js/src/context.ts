@@ -65,8 +65,7 @@ export class Context {
     options: LoadOptions = {},
   ): Promise<Bases<C>> {
     const set = this.#pointSet(curve, points, options);
-    const bytes = isList(points) ? set.bytes : set.bytes.slice();
-    return this.#load({ ...set, bytes, resident: true }, options);
+    return this.#load(isList(points) ? set : { ...set, bytes: set.bytes.slice() }, options);
   }
 
   /** One sum over points that are not needed again. Both inputs are borrowed until it settles. */

@@ -55,7 +55,7 @@ export class Router {
   async prepare(group: Group, job: Job): Promise<"cpu" | "gpu"> {
     const device = checkDevice(job.device ?? this.#device);
     if (device === "gpu") await this.gpu.prepare(group, job);
-    else await abortable(this.cpu.start(), job.signal);
+    else await abortable(this.cpu.prepare(group), job.signal);
     if (device === "auto") await abortable(this.#warm(group), job.signal);
     if (this.#disposed) throw disposedError();
     return device !== "cpu" && this.gpu.isReady(group) ? "gpu" : "cpu";

@@ -66,9 +66,12 @@ async function install(options: AccelerateOptions): Promise<Acceleration> {
   const { cacheBytes = 512 * 2 ** 20 } = options;
   checkInteger("cacheBytes", cacheBytes, Number.MAX_SAFE_INTEGER);
   const context = options.context ?? (await createContext(options));
-  // The workers start while snarkjs reads its key. If one cannot, the first MSM says so.
-  if (options.device !== "gpu") context.prepare("bn254", { device: "cpu" }).catch(() => undefined);
-  return new Hook(context, !options.context, cacheBytes);
+  // The workers get ready while snarkjs reads its key. If one cannot, the first MSM says so.
+  const prepare = (curve: Curve): void => {
+    if (options.device !== "gpu") context.prepare(curve, { device: "cpu" }).catch(() => undefined);
+  };
+  prepare("bn254");
+  return new Hook(context, !options.context, cacheBytes, prepare);
 }
 
 class Hook implements Acceleration {
@@ -87,13 +90,16 @@ class Hook implements Acceleration {
     readonly context: Context,
     ownsContext: boolean,
     cacheBytes: number,
+    prepare: (curve: Curve) => void,
   ) {
     this.#ownsContext = ownsContext;
     this.#resident = new ResidentBases(context, cacheBytes, { encoding: "snarkjs" });
     this.#unwatch = CURVES.map((names) =>
       watchCurve(names.global, (curve) => {
-        this.#patch(curve.G1, names.G1);
-        this.#patch(curve.G2, names.G2);
+        for (const group of ["G1", "G2"] as const) {
+          this.#patch(curve[group], names[group]);
+          prepare(names[group]);
+        }
       }),
     );
   }

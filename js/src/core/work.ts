@@ -8,8 +8,6 @@ export interface PointSet {
   readonly format: Format;
   readonly bytes: Uint8Array;
   readonly count: number;
-  /** It is kept for more than one sum. */
-  readonly resident?: boolean;
   readonly precompute?: number;
   readonly tuning?: Tuning;
   /** These two change once a device has checked the points, so that no other does it again. */

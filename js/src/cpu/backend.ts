@@ -8,10 +8,12 @@ import type { JobOptions, Report } from "../types.js";
 import { Lane, spawnInline } from "./lane.js";
 import type { Member } from "./member.js";
 import { schedule, type Task } from "./schedule.js";
-import { formTeams, type Team } from "./teams.js";
+import { Deal } from "./teams.js";
 
 /** A worker is not worth its two messages for fewer points than this. */
 const LEAST_SHARE = 32;
+/** Enough for an engine to find the arithmetic hot, and optimise it. */
+const WARM_UP_TERMS = 256;
 /** Test points are made in pieces of this many, which sets the grain of their progress. */
 const KNOWN_PIECE = 2 ** 13;
 
@@ -19,7 +21,9 @@ const KNOWN_PIECE = 2 ** 13;
 export class CpuBackend implements Backend {
   readonly #codec: Codec;
   readonly #lanes: Lane[];
-  readonly #teams = new WeakMap<PointSet, Team[]>();
+  /** The ids of the groups whose code has run. */
+  readonly #warmed = new Set<number>();
+  readonly #deals = new WeakMap<PointSet, Deal>();
 
   constructor(module: WebAssembly.Module, codec: Codec, workers: number, options: EngineOptions) {
     const spawn = workers > 0 ? host.spawn.bind(host) : spawnInline;
@@ -31,20 +35,29 @@ export class CpuBackend implements Backend {
     return Math.max(1, Math.min(this.#lanes.length, Math.floor(count / LEAST_SHARE)));
   }
 
-  /** Workers otherwise start at their first task. */
-  async start(): Promise<void> {
-    await Promise.all(this.#lanes.map((lane) => lane.run(() => Promise.resolve())));
+  /**
+   * Workers otherwise start at their first task. They share their code, so one of them warms it up
+   * for all: not the first, which takes the tiny jobs.
+   */
+  async prepare(group: Group): Promise<void> {
+    const warms = this.#warmed.has(group.id) ? -1 : 1;
+    this.#warmed.add(group.id);
+    const starts = this.#lanes.map((lane, i) =>
+      lane.run(() => lane.call("warmUp", [group, i === warms ? WARM_UP_TERMS : 0])),
+    );
+    await Promise.all(starts);
   }
 
   async load(set: PointSet, job: JobOptions): Promise<void> {
-    const loads = this.#membersOf(set).map((member) =>
-      member.lane.run(() => member.load(set), job.signal),
-    );
+    const members = this.#dealOf(set).teams.flatMap(({ members }) => members);
+    const loads = members.map((member) => member.lane.run(() => member.load(set), job.signal));
     await settle(loads, job);
   }
 
   async compute(set: PointSet, batch: Batch, { signal, onProgress }: JobOptions): Promise<Outcome> {
     const weights = batch.msms.map((msm) => weightOf(msm, batch.format));
+    const deal = this.#dealOf(set);
+    deal.noteJob(weights.reduce((a, b) => a + b, 0));
     const terms = batch.msms.map((): Uint8Array[] => []);
     const reports = new Map<Member, Report>();
     let progress = 0;
@@ -61,7 +74,7 @@ export class CpuBackend implements Backend {
       await member.load(set);
       for (const turn of turns) for (const task of turn) await perform(member, task);
     };
-    const shifts = this.#teamsOf(set).flatMap(({ share, members }) => {
+    const shifts = deal.teams.flatMap(({ share, members }) => {
       const shared = weights.map((weight) => weight * share.portion);
       const turns = schedule(shared, members.length);
       return members.map((member) => member.lane.run(() => work(member, turns), signal));
@@ -103,7 +116,7 @@ export class CpuBackend implements Backend {
   }
 
   release(set: PointSet): void {
-    for (const { lane } of this.#membersOf(set)) lane.release(set.id);
+    for (const lane of this.#dealOf(set).lanes) lane.release(set.id);
   }
 
   dispose(): void {
@@ -114,16 +127,10 @@ export class CpuBackend implements Backend {
     return this.#lanes[index % this.#lanes.length] as Lane;
   }
 
-  /** Formed once, since the workers keep their shares. */
-  #teamsOf(set: PointSet): Team[] {
-    const teams =
-      this.#teams.get(set) ?? formTeams(set, this.#lanes.slice(0, this.width(set.count)));
-    this.#teams.set(set, teams);
-    return teams;
-  }
-
-  #membersOf(set: PointSet): Member[] {
-    return this.#teamsOf(set).flatMap(({ members }) => members);
+  #dealOf(set: PointSet): Deal {
+    const deal = this.#deals.get(set) ?? new Deal(set, this.#lanes.slice(0, this.width(set.count)));
+    this.#deals.set(set, deal);
+    return deal;
   }
 
   #inPieces<T>(

@@ -3,6 +3,7 @@ import { disposedError, messageOf, WmsmError } from "../errors.js";
 import type { Thread, ThreadEvents } from "../host/host.js";
 import { Queue } from "../queue.js";
 import { type Call, type Method, type Reply, Shard } from "./shard.js";
+import type { Share } from "./share.js";
 
 type Spawn = (events: ThreadEvents) => Thread;
 
@@ -21,8 +22,8 @@ export const spawnInline: Spawn = (events) => {
  * stop, so an abort ends the worker, and the next task starts another.
  */
 export class Lane {
-  /** The ids of the sets that the worker holds. */
-  readonly loaded = new Set<number>();
+  /** What the worker holds of each set, by its id. */
+  readonly loaded = new Map<number, Share>();
   readonly #spawn: Spawn;
   readonly #setup: [WebAssembly.Module, EngineOptions];
   readonly #queue = new Queue();

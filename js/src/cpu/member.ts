@@ -15,7 +15,8 @@ export class Member {
   /** Does nothing if the worker has the share already. */
   async load(set: PointSet): Promise<void> {
     const { lane, share } = this;
-    if (lane.loaded.has(set.id)) return;
+    if (lane.loaded.get(set.id) === share) return;
+    lane.loaded.delete(set.id);
     const stride = set.format.fields.pointStride || set.format.pointBytes;
     const bytes = share.gather(set.bytes, stride, 0, set.count);
     const part = { ...set, bytes, count: share.countBelow(set.count) };
@@ -26,7 +27,7 @@ export class Member {
       const index = share.position(error.index ?? 0);
       throw new WmsmError("point", `point ${index}: ${causeOf(error)}`, index);
     }
-    lane.loaded.add(set.id);
+    lane.loaded.set(set.id, share);
   }
 
   /** One sum for each of the task's MSMs. */

@@ -25,7 +25,20 @@ export class Shard {
     this.#engine = await Engine.create(module, options);
   }
 
+  /** Derives the group's constants, and sums `count` points under a set id that no caller has. */
+  async warmUp(group: Group, count: number): Promise<void> {
+    const [id, codec] = [0, new Codec(this.#engine.core)];
+    const [bytes, format] = [codec.knownPoints(group, 0, 0, count), codec.format(group)];
+    if (count === 0) return;
+    const scalars = bytes.subarray(0, count * format.scalarBytes);
+    await this.load({ id, group, format, bytes, count });
+    await this.compute(id, group, { msms: [{ scalars, offset: 0, count }], format });
+    this.release(id);
+  }
+
+  /** Replaces any other share of the set. */
   load(set: PointSet): Promise<void> {
+    this.#engine.release(set.id);
     return this.#engine.load(set);
   }
 

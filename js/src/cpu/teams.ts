@@ -7,6 +7,8 @@ import { Share } from "./share.js";
 const LARGEST_TEAM = 8;
 /** Of all the copies of a set's points, unless there is only one. */
 const MOST_COPIED_BYTES = 16 * 2 ** 20;
+/** Full-width terms for each base. A lighter job is mostly reading, which a team repeats. */
+const HEAVY = 0.25;
 
 /**
  * Workers that hold the same share of a set and cut its work by windows. Those can then be wider
@@ -17,19 +19,41 @@ export interface Team {
   readonly members: readonly Member[];
 }
 
-export function formTeams(set: PointSet, lanes: readonly Lane[]): Team[] {
-  const length = Math.ceil(lanes.length / largestTeam(set));
+/**
+ * How one set is dealt out. Each worker starts with points of its own, which is the quickest way to
+ * check them and to a first sum. The second heavy job shows that copies for teams will pay.
+ */
+export class Deal {
+  teams: readonly Team[];
+  readonly #set: PointSet;
+  #heavyJobs = 0;
+
+  constructor(
+    set: PointSet,
+    readonly lanes: readonly Lane[],
+  ) {
+    this.#set = set;
+    this.teams = formTeams(lanes, 1);
+  }
+
+  /** `weight` is in full-width terms. Jobs that have started keep the teams that they had. */
+  noteJob(weight: number): void {
+    const { count, group, format } = this.#set;
+    if (weight < HEAVY * count || ++this.#heavyJobs !== 2 || format.fields.compressed) return;
+    const copies = Math.min(
+      Math.floor(MOST_COPIED_BYTES / (count * group.pointBytes)),
+      LARGEST_TEAM,
+    );
+    if (copies > 1 && this.lanes.length > 1) this.teams = formTeams(this.lanes, copies);
+  }
+}
+
+function formTeams(lanes: readonly Lane[], largest: number): Team[] {
+  const length = Math.ceil(lanes.length / largest);
   const firstOf = (team: number): number => Math.floor((team * lanes.length) / length);
   return Array.from({ length }, (_, team) => {
     const [first, end] = [firstOf(team), firstOf(team + 1)];
     const share = new Share(first, end, lanes.length);
     return { share, members: lanes.slice(first, end).map((lane) => new Member(lane, share)) };
   });
-}
-
-function largestTeam(set: PointSet): number {
-  const slowToLoad = set.format.fields.compressed || set.check === "subgroup";
-  if (slowToLoad || !set.resident) return 1;
-  const copies = Math.floor(MOST_COPIED_BYTES / (set.count * set.group.pointBytes));
-  return Math.max(Math.min(LARGEST_TEAM, copies), 1);
 }
