@@ -47,6 +47,7 @@ static void each_term_meets_each_window_once(void **state) {
             .density = i % 4 ? 1 : 0.01,
             .copies = i % 7 ? 1 : 3,
             .streamed_point_bytes = i % 7 == 1 ? 64 : 0,
+            .lone_thread = i % 3 == 0,
         };
         input.msm_count = 1 + (uint32_t)random_below(&random, MOST_MSMS);
         input.budget = (uint64_t)1 << (17 + random_below(&random, 8));
