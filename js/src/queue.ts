@@ -1,18 +1,4 @@
-/** Settles as `work` does, or rejects as soon as `signal` aborts. */
-export async function abortable<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return work;
-  let stop = (): void => undefined;
-  const aborted = new Promise<never>((_, reject) => {
-    stop = () => reject(signal.reason as Error);
-  });
-  if (signal.aborted) stop();
-  signal.addEventListener("abort", stop);
-  try {
-    return await Promise.race([aborted, work]);
-  } finally {
-    signal.removeEventListener("abort", stop);
-  }
-}
+import { abortable } from "./abort.js";
 
 /** Runs asynchronous work one piece at a time, in order. */
 export class Queue {

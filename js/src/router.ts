@@ -1,11 +1,11 @@
 import { host } from "#host";
+import { abortable } from "./abort.js";
 import type { Group } from "./core/codec.js";
 import { batchWeight } from "./core/weight.js";
 import type { Backend, Batch, Outcome, PointSet } from "./core/work.js";
 import type { CpuBackend } from "./cpu/backend.js";
 import { checkChoice, disposedError, hasCode, messageOf, WmsmError } from "./errors.js";
 import type { GpuBackend } from "./gpu/backend.js";
-import { abortable } from "./queue.js";
 import { cpuForecastMs, Timings } from "./timings.js";
 import type { Device, JobOptions } from "./types.js";
 

@@ -1,5 +1,5 @@
+import { abortable } from "../abort.js";
 import { WmsmError } from "../errors.js";
-import { abortable } from "../queue.js";
 import type { Accumulator, Choice, ContextOptions, FieldLayout } from "../types.js";
 import type { JobOptions, Report, TuneOptions, Tuning } from "../types.js";
 import * as abi from "./abi.js";

@@ -1,3 +1,4 @@
+import { onAbort } from "../abort.js";
 import type { EngineOptions } from "../core/engine.js";
 import { disposedError, messageOf, WmsmError } from "../errors.js";
 import type { Thread, ThreadEvents } from "../host/host.js";
@@ -40,14 +41,12 @@ export class Lane {
   run<T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.#queue.run(async () => {
       if (this.#disposed) throw disposedError();
-      const stop = (): void => this.#stop(signal?.reason);
-      signal?.addEventListener("abort", stop);
+      using _listener = onAbort(signal, () => this.#stop(signal?.reason));
       try {
         if (!this.#thread) await this.#start();
         this.#thread?.hold(true);
         return await task();
       } finally {
-        signal?.removeEventListener("abort", stop);
         this.#thread?.hold(false);
       }
     }, signal);

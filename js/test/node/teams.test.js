@@ -1,5 +1,6 @@
 // Reused bases on the CPU, where the workers of a team cut their share's work by windows.
 import assert from "node:assert/strict";
+import { getEventListeners } from "node:events";
 import { after, test } from "node:test";
 import { bn254 } from "@noble/curves/bn254.js";
 import { createContext, curves } from "wmsm";
@@ -94,4 +95,14 @@ test("a team loads its share again after an abort", async () => {
   const long = bases.msmBatch(many, { signal: AbortSignal.timeout(50) });
   await assert.rejects(long, { name: "TimeoutError" });
   assert.deepEqual(xy(await bases.msm(scalars)), expected);
+});
+
+test("many workers share one listener on a signal, and leave none", async () => {
+  const bases = await reused(large, "bn254", points);
+  const { signal } = new AbortController();
+  const counts = [];
+  const count = () => counts.push(getEventListeners(signal, "abort").length);
+  await bases.msm(scalars, { signal, onProgress: count });
+  count();
+  assert.deepEqual([Math.max(...counts), counts.at(-1)], [1, 0]);
 });
