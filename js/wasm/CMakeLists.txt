@@ -1,4 +1,4 @@
-# The library as one WebAssembly module: src/ without its native devices, plus the files here.
+# The library as one WebAssembly module: src/ without its native devices, plus imports.c.
 cmake_minimum_required(VERSION 3.20)
 project(wmsm_wasm LANGUAGES C)
 
@@ -20,7 +20,7 @@ add_custom_command(OUTPUT ${embedded}
 file(GLOB arithmetic ${root}/src/groups/*.c ${root}/src/cpu/*.c)
 set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 
-add_executable(wmsm imports.c stretch.c ${sources} ${embedded})
+add_executable(wmsm imports.c ${sources} ${embedded})
 set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
 target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
 target_compile_definitions(wmsm PRIVATE
@@ -31,8 +31,8 @@ target_compile_options(wmsm PRIVATE -Os -mbulk-memory -mnontrapping-fptoint -Wal
 set(exports
   context_create adapter_choice prepare_start selftest_start tune_start
   profile_export profile_import text_destroy bases_load_start bases_destroy compute_start
-  job_poll job_progress job_report job_destroy curve_find curve_describe encoding_preset
-  encoding_sizes points_convert points_sum known_points known_sum
+  compute_stretch job_poll job_progress job_report job_destroy curve_find curve_describe
+  encoding_preset encoding_sizes points_convert points_sum known_points known_sum
   kernel_name shader_text)
 list(TRANSFORM exports PREPEND -Wl,--export=wmsm_)
 target_link_options(wmsm PRIVATE -mexec-model=reactor ${exports} -Wl,--export=malloc,--export=free

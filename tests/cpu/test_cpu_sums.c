@@ -198,9 +198,10 @@ static void solve_in_stretches(const struct problem *problem, struct random *ran
     struct stretch stretch = {.cuts = (unsigned)random_below(random, 24)};
     group_point sum, part;
     batch.group->set_identity(&sum);
-    for (; stretch.from < 1; stretch.from = stretch.to) {
-        const double length = (double)random_below(random, 20) / 64;
-        stretch.to = MIN(stretch.from + length, 1);
+    for (uint64_t end = 0; end < 64;) {
+        stretch.from = stretch.to;
+        end += random_below(random, 20);
+        stretch.to = (double)MIN(end, 64) / 64;
         wmsm_error error;
         assert_ok(
             cpu_msm_stretch(&batch, problem->bases, &stretch, &(unsigned){width}, &part, &error),

@@ -1,5 +1,5 @@
-/* What workers need beyond the public API, since they share no memory as the library's threads do:
- * one stretch of an MSM's work. js/src/cpu/schedule.ts hands the stretches out. */
+#include "api/stretch.h"
+
 #include "api/bases.h"
 #include "api/request.h"
 #include "base/clock.h"
@@ -22,10 +22,8 @@ static wmsm_status sum_request(const struct request *request, const struct stret
     return WMSM_OK;
 }
 
-/* The request has one MSM, and the context is the CPU's. */
-__attribute__((export_name("wmsm_compute_stretch"))) wmsm_status
-compute_stretch(wmsm_context *context, const wmsm_request *given, double from, double to,
-                unsigned cuts, wmsm_report *report, wmsm_error *error) {
+wmsm_status wmsm_compute_stretch(wmsm_context *context, const wmsm_request *given, double from,
+                                 double to, unsigned cuts, wmsm_report *report, wmsm_error *error) {
     struct request request;
     wmsm_status status = request_read(&request, context, given, error);
     if (status == WMSM_OK)
