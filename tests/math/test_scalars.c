@@ -118,11 +118,42 @@ static void density_tells_sparse_from_uniform(void **state) {
     assert_true(scalars_density(&source.batch) == 1);
 }
 
+/* Of every `period` scalars, the first has full width and the others are zero. */
+struct periodic {
+    uint64_t period, reads;
+};
+
+static void read_periodic(void *user, uint64_t first, size_t count, void *out) {
+    struct periodic *periodic = user;
+    periodic->reads += count;
+    for (size_t i = 0; i < count; i++)
+        memset((uint8_t *)out + i * SCALAR_BYTES, (first + i) % periodic->period ? 0 : 0x2F,
+               SCALAR_BYTES);
+}
+
+static void only_sparse_scalars_get_a_large_sample(void **state) {
+    (void)state;
+    struct source source;
+    struct periodic periodic = {.period = 1};
+    source_init(&source, WMSM_BN254, &(wmsm_encoding){0});
+    source.terms[0] =
+        (struct msm_terms){.count = 1 << 20, .read = read_periodic, .user = &periodic};
+    source.batch.count = 1;
+    assert_true(scalars_density(&source.batch) == 1);
+    assert_true(periodic.reads <= 64);
+
+    periodic = (struct periodic){.period = 7};
+    const double density = scalars_density(&source.batch);
+    assert_true(density > 0.1 && density < 0.19);
+    assert_true(periodic.reads >= 512 && periodic.reads <= 1024);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_plain_integer),
         cmocka_unit_test(the_first_scalar_out_of_range_is_named),
         cmocka_unit_test(density_tells_sparse_from_uniform),
+        cmocka_unit_test(only_sparse_scalars_get_a_large_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
