@@ -40,6 +40,11 @@ export class DeviceBuffer {
     this.isUpload = (usage & MAP_WRITE) !== 0;
   }
 
+  /** Destroying a device unmaps its buffers at once, but its `lost` resolves only later. */
+  get lostItsMapping(): boolean {
+    return this.state === "mapped" && this.gpu.mapState === "unmapped";
+  }
+
   /** Maps as much as was asked for of late, so it can be called before the core asks again. */
   async map(): Promise<void> {
     this.state = "pending";

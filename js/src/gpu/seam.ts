@@ -1,4 +1,5 @@
 // The C library's device seam over a GPUDevice: the other side of wasm/imports.c.
+import { host } from "#host";
 import * as abi from "../core/abi.js";
 import type { Core } from "../core/core.js";
 import type { DeviceLink } from "../core/engine.js";
@@ -6,6 +7,7 @@ import { pointer } from "../core/layout.js";
 import { type ErrorCode, hasCode, messageOf } from "../errors.js";
 import { Queue } from "../queue.js";
 import type { GpuSource } from "./adapter.js";
+import { Poller } from "./poller.js";
 import { Recorder } from "./recorder.js";
 import { DeviceBuffer, Kernel } from "./resources.js";
 
@@ -23,6 +25,7 @@ export class Seam implements DeviceLink {
   #device?: GPUDevice;
   /** Set where the driver cannot take two compiles at once. */
   #compiles?: Queue;
+  #poller?: Poller;
   #recorder?: Recorder;
   /** The upload buffer that the core was last given. */
   #filling?: DeviceBuffer;
@@ -112,6 +115,7 @@ export class Seam implements DeviceLink {
         this.close(this.failure);
         return;
       }
+      if (host.gpuNeedsPolling) this.#poller = new Poller(device.queue);
       // A borrowed device may live on, and must not keep this seam and its instance alive.
       const seam = new WeakRef(this);
       void device.lost.then(Seam.#onLoss(seam));
@@ -156,12 +160,18 @@ export class Seam implements DeviceLink {
   #map(handle: number, bytes: number, out: number): Status {
     const buffer = this.#buffers.get(handle) as DeviceBuffer;
     buffer.want(bytes);
-    if (buffer.state === "unmapped") this.#watch(buffer.map(), LOST);
+    if (buffer.state === "unmapped") this.#startMap(buffer);
     if (buffer.state === "pending") return abi.PENDING;
     const memory = buffer.memory(bytes);
     if (buffer.isUpload) this.#filling = buffer;
     pointer.write(this.#core().view, out >>> 0, memory, "");
     return abi.OK;
+  }
+
+  #startMap(buffer: DeviceBuffer): void {
+    const mapped = buffer.map();
+    this.#watch(mapped, LOST);
+    void this.#poller?.pollUntil(mapped);
   }
 
   #compile(kernel: Kernel, wgsl: number, out: number): Status {
@@ -211,7 +221,7 @@ export class Seam implements DeviceLink {
     device.queue.submit([encoder.finish()]);
     this.#endRecording();
     // A map is a round trip to a browser's GPU process, which the next upload need not wait for.
-    for (const upload of uploads) this.#watch(upload.map(), LOST);
+    for (const upload of uploads) this.#startMap(upload);
     return abi.OK;
   }
 
@@ -231,7 +241,9 @@ export class Seam implements DeviceLink {
       return action(this.#device);
     } catch (cause) {
       if (hasCode(cause, "memory")) return this.#report(error, "memory", cause.message);
-      return this.#report(error, "device", this.#lose(`WebGPU failed: ${messageOf(cause)}`));
+      const destroyed = [...this.#buffers.values()].some((buffer) => buffer.lostItsMapping);
+      const why = destroyed ? `${LOST}: it was destroyed` : `WebGPU failed: ${messageOf(cause)}`;
+      return this.#report(error, "device", this.#lose(why));
     }
   }
 

@@ -14,6 +14,8 @@ export interface ThreadEvents {
 /** All that differs between browsers and Node. The build binds "#host" to one of the two. */
 export interface Host {
   readonly cores: number;
+  /** Whether WebGPU is slow to notice by itself that work has finished. */
+  readonly gpuNeedsPolling: boolean;
   /** The module at `location`, or else the package's own. */
   compile(location?: string | URL): Promise<WebAssembly.Module>;
   /** Throws "no-gpu" with the reason if there is no WebGPU. */

@@ -22,6 +22,7 @@ async function loadDawn(): Promise<GPU> {
 
 export const host: Host = {
   cores: availableParallelism(),
+  gpuNeedsPolling: false,
 
   async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
     return WebAssembly.compile(await readFile(location));

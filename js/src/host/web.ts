@@ -10,6 +10,10 @@ export const host: Host = {
     return navigator.hardwareConcurrency || 2;
   },
 
+  get gpuNeedsPolling() {
+    return navigator.userAgent.includes("Firefox/");
+  },
+
   async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
     const response = await fetch(location);
     if (!response.ok) {

@@ -41,8 +41,8 @@ const [small, large] = [2 ** 8, 2 ** 10].map((count) => {
   return { points, scalars, expected };
 });
 
-async function openApp(t, server = built) {
-  const page = await newPage(t, browser);
+async function openApp(t, server = built, options = {}) {
+  const page = await newPage(t, browser, options);
   await page.goto(urlOf(server));
   await page.waitForFunction(() => globalThis.startWorker);
   return page;
@@ -93,6 +93,45 @@ test("on the GPU in a page without cross-origin isolation", async (t) => {
     assertSum(sum, small, "gpu");
     assert.equal(devices, 2);
   });
+
+  await t.test("a device destroyed just before a job is reported as lost too", async () => {
+    const failure = await page.evaluate(async ({ points, scalars }) => {
+      const bases = await globalThis.context.loadBases("bn254", points);
+      await bases.msm(scalars);
+      globalThis.gpu.devices.at(-1).destroy();
+      return bases.msm(scalars).catch((error) => `${error.code}: ${error.message}`);
+    }, small);
+    assert.match(failure, /^device: .*lost/);
+  });
+});
+
+test("in Firefox a job does not wait for the browser's own poll", async (t) => {
+  const page = await openApp(t, built, { userAgent: "Mozilla/5.0 Gecko/20100101 Firefox/157.0" });
+  const { sum, idleSubmissions } = await page.evaluate(async ({ points, scalars }) => {
+    // Firefox without its timer: only a submission delivers the maps that have finished.
+    const [{ mapAsync }, { submit }] = [GPUBuffer.prototype, GPUQueue.prototype];
+    const finished = [];
+    let submissions = 0;
+    GPUBuffer.prototype.mapAsync = async function (...range) {
+      await mapAsync.apply(this, range);
+      await new Promise((deliver) => finished.push(deliver));
+    };
+    GPUQueue.prototype.submit = function (commands) {
+      submissions++;
+      for (const deliver of finished.splice(0)) deliver();
+      submit.call(this, commands);
+    };
+    const context = await globalThis.wmsm.createContext({ device: "gpu" });
+    const options = { tuning: { accumulator: "xyzz" }, signal: AbortSignal.timeout(300_000) };
+    const sum = await context.msm("bn254", points, scalars, options);
+    const rest = () => new Promise((resolve) => setTimeout(resolve, 500));
+    await rest();
+    submissions = 0;
+    await rest();
+    return { sum, idleSubmissions: submissions };
+  }, small);
+  assertSum(sum, small, "gpu");
+  assert.equal(idleSubmissions, 0);
 });
 
 test("in a worker, on both devices", async (t) => {

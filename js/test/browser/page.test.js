@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { launchChromium, newPage } from "../support/chromium.js";
 import { startPageServer } from "../support/page-server.js";
 import { root } from "../support/scratch.js";
 
-const { url, reports } = await startPageServer();
+const { url, reports, reportsUntil } = await startPageServer();
 const browser = await launchChromium();
 
 const SMALL = "logn=8&sweep=6,8&first=6,8&chart=6,8,10&g=1&reps=2&field=shadow";
@@ -24,14 +23,6 @@ async function open(t, query, setUp) {
 }
 
 const statusIs = (page, text) => page.locator("#status", { hasText: text }).waitFor();
-
-async function reportsUntil(id, ...kinds) {
-  for (;;) {
-    const mine = reports().filter((report) => report.id === id);
-    if (mine.some(({ kind }) => kinds.includes(kind))) return mine;
-    await sleep(200);
-  }
-}
 
 async function copied(page, format) {
   await page.click(`#copy-${format}`);

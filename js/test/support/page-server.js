@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { root, scratchFolder } from "./scratch.js";
 
 /** The benchmark page's own server, on a free port, until the tests of this file end. */
@@ -13,5 +14,13 @@ export async function startPageServer() {
   after(() => server.kill());
   const [url] = /http\S+/.exec(await once(server.stdout, "data"));
   const lines = () => (existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : []);
-  return { url, reports: () => lines().map((line) => JSON.parse(line)) };
+  const reports = () => lines().map((line) => JSON.parse(line));
+  const reportsUntil = async (id, ...kinds) => {
+    for (;;) {
+      const mine = reports().filter((report) => report.id === id);
+      if (mine.some(({ kind }) => kinds.includes(kind))) return mine;
+      await sleep(200, undefined, { ref: false });
+    }
+  };
+  return { url, reports, reportsUntil };
 }
