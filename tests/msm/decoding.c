@@ -71,7 +71,7 @@ static size_t element_count(const struct encoded *in) {
 }
 
 /* Replaces one element of a point by `keep` times itself plus `multiple` times p. Bits above p's
- * own, where flags lie, stay. */
+ * own, where flags lie, stay; a carry out of the element is lost. */
 static void shift_element(const struct encoded *in, size_t i, size_t element, bool keep,
                           unsigned multiple) {
     mpz_srcptr p = in->engine->oracle->field.p;
@@ -83,6 +83,7 @@ static void shift_element(const struct encoded *in, size_t i, size_t element, bo
     if (!keep)
         for (size_t bit = mpz_sizeinbase(p, 2); bit-- > 0;) mpz_clrbit(value, bit);
     mpz_addmul_ui(value, p, multiple);
+    mpz_fdiv_r_2exp(value, value, 8 * element_width(in));
     integer_write(value, oracle_point_order(in->engine->oracle, &in->encoding), bytes,
                   element_width(in));
     mpz_clear(value);
@@ -275,6 +276,57 @@ static void refuse_bad_points(const struct encoded *in) {
 
 static void bad_points_are_refused(void **state) { for_each_preset(*state, refuse_bad_points); }
 
+/* Changes the first point towards what a decoder must tell apart: flags, fills and edge values. */
+static void mutate(const struct encoded *in) {
+    struct random *random = &in->engine->random;
+    const size_t width = element_width(in), element = random_below(random, element_count(in));
+    const bool big = oracle_point_order(in->engine->oracle, &in->encoding) == WMSM_BIG_ENDIAN;
+    uint8_t *bytes = point_at(in, 0) + element * width;
+    const uint8_t bit = (uint8_t)(1 << random_below(random, 8));
+    switch (random_below(random, 6)) {
+    case 0: bytes[big ? 0 : width - 1] ^= (uint8_t)(random_below(random, 8) << 5); break;
+    case 1: point_at(in, 0)[random_below(random, 2) * (in->stride - 1)] ^= bit; break;
+    case 2: point_at(in, 0)[random_below(random, in->stride)] ^= bit; break;
+    case 3: memset(point_at(in, 0), random_below(random, 2) ? 0xFF : 0, in->stride); break;
+    case 4: shift_element(in, 0, element, true, 1); break;
+    default: /* 0, 1, p - 1, p, 2p or 2p + 1 */
+        shift_element(in, 0, element, false, (unsigned)random_below(random, 3));
+        bytes[big ? width - 1 : 0] ^= (uint8_t)random_below(random, 2);
+    }
+}
+
+/* The host's decoder is other code than the kernels, and the one that the fuzzer reaches. */
+static void judge_mutants(const struct encoded *in) {
+    static const uint8_t one[ORACLE_SCALAR_BYTES] = {1};
+    struct engine *engine = in->engine;
+    for (int round = test_full() ? 100 : engine->thorough ? 24 : 4; round > 0; round--) {
+        put_point(in, 0, true_point(in, round % 3 ? (size_t)round % COUNT : INFINITY_AT));
+        do mutate(in);
+        while (random_below(&engine->random, 3) == 0);
+
+        uint8_t plain[WMSM_MAX_POINT_BYTES], summed[WMSM_MAX_POINT_BYTES];
+        const wmsm_status expected = wmsm_points_convert(engine->curve, &in->encoding, in->bytes, 1,
+                                                         WMSM_CHECK_CURVE, NULL, plain, NULL);
+        wmsm_points points = points_for(engine, in->bytes, 1);
+        points.encoding = &in->encoding;
+        wmsm_bases *bases = NULL;
+        wmsm_error error = {0};
+        if (wmsm_bases_load(engine->context, &points, &bases, &error) != expected)
+            fail_test("%s: the host gives status %d, the GPU \"%s\"", in->name, expected,
+                      error.message);
+        if (expected != WMSM_OK) continue;
+        const struct oracle_point sum = engine_sum(engine, bases, one, 0, 1, UNTUNED);
+        oracle_write(engine->oracle, &sum, 1, summed);
+        if (memcmp(summed, plain, engine->oracle->point_bytes) != 0)
+            fail_test("%s: the host and the GPU read different points", in->name);
+        wmsm_bases_destroy(bases);
+    }
+}
+
+static void mutants_are_judged_as_on_the_host(void **state) {
+    for_each_preset(*state, judge_mutants);
+}
+
 static void scalars_past_their_range_are_refused(void **state) {
     struct engine *engine = *state;
     struct bases bases = bases_create(engine, (struct bases_recipe){.count = COUNT});
@@ -316,5 +368,7 @@ int run_decoding_tests(struct engine *engine) {
         ENGINE_TEST(bad_points_are_refused),
         ENGINE_TEST(scalars_past_their_range_are_refused),
     };
-    return cmocka_run_group_tests(decoding, NULL, NULL);
+    const struct CMUnitTest kernels[] = {ENGINE_TEST(mutants_are_judged_as_on_the_host)};
+    const int failures = cmocka_run_group_tests(decoding, NULL, NULL);
+    return failures + (on_gpu(engine) ? cmocka_run_group_tests(kernels, NULL, NULL) : 0);
 }

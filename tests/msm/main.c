@@ -1,8 +1,8 @@
 /* Sums through the public interface against the oracle, for one curve on one device:
  *
  *     test_msm CURVE cpu
- *     test_msm CURVE FIELD LIMITS ACCUMULATOR...     test_msm bn254 shadow compat xyzz stream:8
- * coop:4
+ *     test_msm CURVE FIELD LIMITS ACCUMULATOR...
+ *     test_msm bn254 shadow compat xyzz stream:8 coop:4
  *
  * The first accumulator runs every suite, the others those that depend on the accumulator. */
 #include <string.h>
