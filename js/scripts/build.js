@@ -24,12 +24,13 @@ function buildWasm() {
   cpSync("build/wasm/wmsm.wasm", "dist/wmsm.wasm");
 }
 
-async function workerSource() {
-  const entryPoints = ["src/host/web-worker.ts"];
+/** @param {"web" | "node"} host */
+async function workerSource(host) {
   const worker = await build({
     ...library,
-    entryPoints,
-    format: "iife",
+    entryPoints: [`src/host/${host}-worker.ts`],
+    external: ["node:*"],
+    format: host === "node" ? "cjs" : "iife",
     minify: true,
     write: false,
   });
@@ -54,12 +55,14 @@ async function buildPackage(define) {
   });
   await build({
     ...modules,
-    entryPoints: [...entryPoints, "src/host/node-worker.ts"],
-    entryNames: "[name]",
     outdir: "dist/node",
     platform: "node",
     alias: { "#host": "./src/host/node.ts" },
     external: ["webgpu"],
+    define: {
+      WORKER_SOURCE: await workerSource("node"),
+      WASM_BASE64: JSON.stringify(readFileSync("dist/wmsm.wasm", "base64")),
+    },
   });
   run(process.execPath, "node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json");
   cpSync("../LICENSE", "LICENSE");
@@ -89,7 +92,7 @@ async function buildPrograms() {
 
 for (const folder of ["dist", "build/page"]) rmSync(folder, { recursive: true, force: true });
 buildWasm();
-const define = { WORKER_SOURCE: await workerSource() };
+const define = { WORKER_SOURCE: await workerSource("web") };
 await buildPackage(define);
 await buildPage(define);
 await buildPrograms();

@@ -6,6 +6,7 @@ import type { PointSet } from "./core/work.js";
 import { CpuBackend } from "./cpu/backend.js";
 import { checkInteger, hasCode, WmsmError } from "./errors.js";
 import { GpuBackend } from "./gpu/backend.js";
+import { isA } from "./kinds.js";
 import { Router } from "./router.js";
 import type { BatchOptions, Choice, ContextOptions, Curve, Device, JobOptions } from "./types.js";
 import type { KnownOptions, LoadOptions, Point, Points, Report, Scalars } from "./types.js";
@@ -21,9 +22,8 @@ const FEW_CORES = 8;
 let packaged: Promise<WebAssembly.Module> | undefined;
 
 async function compile(wasm: ContextOptions["wasm"]): Promise<WebAssembly.Module> {
-  if (wasm instanceof WebAssembly.Module) return wasm;
-  if (typeof wasm === "string" || wasm instanceof URL) return host.compile(wasm);
-  if (wasm) return WebAssembly.compile(wasm);
+  if (typeof wasm === "string" || isA("URL", wasm)) return host.compile(String(wasm));
+  if (wasm) return isA("WebAssembly.Module", wasm) ? wasm : WebAssembly.compile(wasm);
   return (packaged ??= host.compile().catch((error: unknown) => {
     packaged = undefined;
     throw error;

@@ -25,8 +25,8 @@ export interface Point<C extends Curve = Curve> {
   readonly y: Coordinate<C>;
 }
 
-/** Any typed array, `Buffer` or `ArrayBuffer`, read as the bytes that it covers. */
-export type Bytes = ArrayBufferView | ArrayBuffer;
+/** Any typed array, `Buffer` or `ArrayBuffer`, shared or not, read as the bytes that it covers. */
+export type Bytes = ArrayBufferView | ArrayBufferLike;
 export type Points<C extends Curve = Curve> = Bytes | readonly Point<C>[];
 export type Scalars = Bytes | readonly bigint[];
 
@@ -79,7 +79,7 @@ export interface ContextOptions {
   tuning?: Tuning;
   /** What `tune` returned earlier on this GPU. */
   profile?: string;
-  /** The package's wmsm.wasm, where it does not lie beside the code. */
+  /** The package's wmsm.wasm, for a page whose bundler has left it behind. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
 }
 

@@ -1,6 +1,7 @@
 // The caller's points and scalars as bytes, and sums as bigints.
 import type { Codec, Format, Group } from "./core/codec.js";
 import { WmsmError } from "./errors.js";
+import { isA } from "./kinds.js";
 import type { Bytes, Curve, Encoding, Point, Points, Scalars } from "./types.js";
 
 /** The core holds the points twice while it loads them, in a memory of at most 4 GiB. */
@@ -14,7 +15,7 @@ export function viewOf(name: string, data: Bytes): Uint8Array {
   if (ArrayBuffer.isView(data)) {
     return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   }
-  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  if (isA("ArrayBuffer", data) || isA("SharedArrayBuffer", data)) return new Uint8Array(data);
   throw new WmsmError("argument", `${name} must be a typed array, an ArrayBuffer or an array`);
 }
 

@@ -1,6 +1,7 @@
 // The entry point of the ZPrize 2023 browser harness.
 import { createContext } from "./context.js";
 import { WmsmError } from "./errors.js";
+import { isA } from "./kinds.js";
 import { ResidentBases } from "./resident.js";
 import type { Bytes } from "./types.js";
 import { isList, packBigints, viewOf, writeInteger } from "./values.js";
@@ -53,14 +54,14 @@ export async function compute_msm(
 }
 
 function write(out: DataView, at: number, size: number, value: Integer): boolean {
-  if (!(value instanceof Uint32Array)) return writeInteger(out, at, size, value);
+  if (!isA("Uint32Array", value)) return writeInteger(out, at, size, value);
   if (4 * value.length !== size) return false;
   value.forEach((word, i) => out.setUint32(at + size - 4 * (i + 1), word, true));
   return true;
 }
 
 function isOne(value: Integer): boolean {
-  if (!(value instanceof Uint32Array)) return value === 1n;
+  if (!isA("Uint32Array", value)) return value === 1n;
   return value.every((word, i) => word === (i === value.length - 1 ? 1 : 0));
 }
 
@@ -77,7 +78,7 @@ function packPoints(points: readonly ZprizePoint[]): Uint8Array {
 }
 
 function packScalars(scalars: readonly Integer[]): Uint8Array {
-  if (!(scalars[0] instanceof Uint32Array)) return packBigints(scalars);
+  if (!isA("Uint32Array", scalars[0])) return packBigints(scalars);
   const out = new DataView(new ArrayBuffer(32 * scalars.length));
   for (const [i, scalar] of scalars.entries()) {
     if (!write(out, 32 * i, 32, scalar)) {

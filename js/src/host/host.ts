@@ -16,8 +16,8 @@ export interface Host {
   readonly cores: number;
   /** Whether WebGPU is slow to notice by itself that work has finished. */
   readonly gpuNeedsPolling: boolean;
-  /** The module at `location`, or else the package's own. */
-  compile(location?: string | URL): Promise<WebAssembly.Module>;
+  /** The module at a URL or path, or else the package's own. */
+  compile(location?: string): Promise<WebAssembly.Module>;
   /** Throws "no-gpu" with the reason if there is no WebGPU. */
   gpu(): Promise<GPU>;
   spawn(events: ThreadEvents): Thread;

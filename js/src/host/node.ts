@@ -5,6 +5,9 @@ import { Worker } from "node:worker_threads";
 import { messageOf, WmsmError } from "../errors.js";
 import type { Host } from "./host.js";
 
+/** The build puts node-worker.ts and wmsm.wasm here: bundlers for Node leave such files behind. */
+declare const WORKER_SOURCE: string, WASM_BASE64: string;
+
 /** Node 20 can abort if a worker ends while V8 optimises its code, as it does early in a task. */
 const GRACE_MS = 500;
 
@@ -24,8 +27,10 @@ export const host: Host = {
   cores: availableParallelism(),
   gpuNeedsPolling: false,
 
-  async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
-    return WebAssembly.compile(await readFile(location));
+  async compile(location) {
+    if (location === undefined) return WebAssembly.compile(Buffer.from(WASM_BASE64, "base64"));
+    const file = location.startsWith("file:") ? new URL(location) : location;
+    return WebAssembly.compile(await readFile(file));
   },
 
   gpu() {
@@ -36,7 +41,7 @@ export const host: Host = {
 
   spawn(events) {
     // Flags such as --input-type are meant for the program, and would stop the worker.
-    const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+    const worker = new Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
     worker.on("message", (message) => events.message(message));
     worker.on("error", (error) => events.error(error));
     return {

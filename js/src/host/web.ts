@@ -14,8 +14,8 @@ export const host: Host = {
     return navigator.userAgent.includes("Firefox/");
   },
 
-  async compile(location = new URL("../wmsm.wasm", import.meta.url)) {
-    const response = await fetch(location);
+  async compile(location) {
+    const response = await fetch(location ?? new URL("../wmsm.wasm", import.meta.url));
     if (!response.ok) {
       throw new WmsmError("argument", `${response.url} gave status ${response.status}`);
     }

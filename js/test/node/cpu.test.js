@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { runInNewContext } from "node:vm";
 import { bls12_381 } from "@noble/curves/bls12-381.js";
 import { bn254 } from "@noble/curves/bn254.js";
 import { createContext, curves, WmsmError } from "wmsm";
@@ -52,6 +55,26 @@ test("typed arrays of any kind and alignment are read as their bytes", async () 
     const sum = await context.msm("bn254", shifted, view);
     assert.deepEqual(sum.bytes, littleEndian([expected.x, expected.y]));
   }
+});
+
+test("buffers may be shared, or of another realm", async () => {
+  const filled = (buffer, bytes) => (new Uint8Array(buffer).set(bytes), buffer);
+  for (const Kind of [SharedArrayBuffer, runInNewContext("ArrayBuffer")]) {
+    const inputs = [pointBytes, littleEndian(scalars)].map((b) => filled(new Kind(b.length), b));
+    assert.deepEqual(xy(await context.msm("bn254", ...inputs)), expected);
+  }
+});
+
+test("the module may be named by path or URL, or given as bytes or compiled in any realm", async () => {
+  const url = new URL(import.meta.resolve("wmsm/wmsm.wasm"));
+  const bytes = readFileSync(url);
+  const foreign = runInNewContext("new WebAssembly.Module(bytes)", { bytes });
+  for (const wasm of [fileURLToPath(url), url, url.href, bytes, foreign]) {
+    const other = await createContext({ device: "cpu", workers: 1, wasm });
+    assert.deepEqual(xy(await other.msm("bn254", points, scalars)), expected);
+    other.dispose();
+  }
+  await assert.rejects(createContext({ wasm: new URL("missing.wasm", url) }), /missing\.wasm/);
 });
 
 test("bases are a copy of the caller's points", async () => {

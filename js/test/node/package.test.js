@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { bn254 } from "@noble/curves/bn254.js";
-import { root, scratchProject } from "../support/scratch.js";
+import { buildSync } from "esbuild";
+import { root, scratchFolder, scratchProject } from "../support/scratch.js";
 
 const project = scratchProject({
   "typed.ts": `
@@ -37,6 +38,19 @@ test("the tarball runs without the optional webgpu package, and Node exits", () 
 test("Node exits after work on Dawn", () => {
   assert.match(node(root, "--input-type=module", "--eval", program("gpu")), /^1n gpu/);
 });
+
+for (const [format, file] of Object.entries({ esm: "bundle.mjs", cjs: "bundle.cjs" })) {
+  test(`a program bundled for Node as ${format} runs away from node_modules`, () => {
+    const contents = `
+      import { createContext } from "wmsm";
+      createContext({ workers: 1 })
+        .then((context) => context.msm("bn254", [{ x: 1n, y: 2n }], [1n]))
+        .then(({ x, y, report }) => console.log(x, y, report.workers));`;
+    const [stdin, folder] = [{ contents, resolveDir: project }, scratchFolder()];
+    buildSync({ stdin, bundle: true, platform: "node", format, outfile: join(folder, file) });
+    assert.equal(node(folder, file), "1n 2n 1\n");
+  });
+}
 
 test("a program that ends after one job never starts a GPU", () => {
   const oneOff = `

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { compute_msm, createContext } from "wmsm";
 import { littleEndian } from "../support/noble.js";
 import { schoolbookCase } from "../support/schoolbook.js";
 
 const context = await createContext({ workers: 0 });
 
-const words = (value, size) => new Uint32Array(littleEndian([value], size).buffer).reverse();
+const Foreign = runInNewContext("Uint32Array");
+const words = (value, size, Words) => new Words(littleEndian([value], size).buffer).reverse();
 
 for (const [curve, size, rest] of [
   ["bls12-377", 48, { z: 1n }],
@@ -15,13 +17,17 @@ for (const [curve, size, rest] of [
   test(`compute_msm takes the harness's three shapes on ${curve}`, async () => {
     const { points, scalars, expected } = await schoolbookCase(context, curve, 70);
     const bigints = points.map((point) => ({ ...point, ...rest }));
-    const inWords = bigints.map((point) =>
-      Object.fromEntries(Object.entries(point).map(([key, value]) => [key, words(value, size)])),
-    );
+    const inWords = (Words) => [
+      bigints.map((point) =>
+        Object.fromEntries(Object.entries(point).map(([key, n]) => [key, words(n, size, Words)])),
+      ),
+      scalars.map((scalar) => words(scalar, 32, Words)),
+    ];
     const coordinates = points.flatMap(({ x, y }) => [x, y]);
     const shapes = [
       [bigints, scalars],
-      [inWords, scalars.map((scalar) => words(scalar, 32))],
+      inWords(Uint32Array),
+      inWords(Foreign),
       [Buffer.from(littleEndian(coordinates, size)), Buffer.from(littleEndian(scalars))],
     ];
     for (const shape of shapes) assert.deepEqual(await compute_msm(...shape, false), expected);
