@@ -129,7 +129,8 @@ static bool is_of_family(const wmsm_adapter *adapter, const struct family *famil
     for (size_t i = 0; i < COUNT_OF(family->words) && family->words[i]; i++)
         if (has_word(adapter->vendor, sizeof adapter->vendor, family->words[i]) ||
             has_word(adapter->architecture, sizeof adapter->architecture, family->words[i]) ||
-            has_word(adapter->name, sizeof adapter->name, family->words[i]))
+            has_word(adapter->name, sizeof adapter->name, family->words[i]) ||
+            has_word(adapter->driver, sizeof adapter->driver, family->words[i]))
             return true;
     return false;
 }

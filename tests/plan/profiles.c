@@ -41,6 +41,9 @@ static const struct {
     /* Safari, then Firefox */
     {{.vendor = "apple", .architecture = "apple", .name = "apple"}, "Apple", "stream"},
     {{.vendor = ""}, "an unknown", "stream"},
+    /* Deno: the vendor and the name are decimal ids */
+    {{.vendor = "4318", .name = "9860", .driver = "NVIDIA GeForce RTX 4090"}, "NVIDIA:", "xyzz"},
+    {{.vendor = "0", .name = "0", .driver = "Apple M2"}, "Apple", "stream"},
     /* wgpu-native: its vendor string names the driver, and on Metal it has no id */
     {{.vendor_id = 0x5143, .vendor = "turnip Mesa driver"}, "Adreno", "coop"},
     {{.vendor_id = 0x4D4F4351, .vendor = "31.0.112.0"}, "Adreno", "coop"},

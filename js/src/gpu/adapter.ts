@@ -10,13 +10,16 @@ export interface GpuSource {
   open(limits: Limits): Promise<GPUDevice>;
 }
 
+/** Not every implementation calls these fallbacks: Deno does not. */
+const SOFTWARE = /swiftshader|llvmpipe|basic render|^software /i;
+
 function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits): Adapter {
   return {
     vendor: info.vendor,
     architecture: info.architecture,
     name: info.device,
     driver: info.description,
-    software: info.isFallbackAdapter || ["swiftshader", "software"].includes(info.architecture),
+    software: info.isFallbackAdapter || SOFTWARE.test(`${info.architecture} ${info.description}`),
     limits: {
       maxComputeWorkgroupSizeX: limits.maxComputeWorkgroupSizeX,
       maxComputeWorkgroupSizeY: limits.maxComputeWorkgroupSizeY,

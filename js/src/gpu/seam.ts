@@ -74,7 +74,8 @@ export class Seam implements DeviceLink {
       },
       write: (_: number, to: number, offset: bigint, data: number, size: number, error: number) =>
         this.#attempt(error, ({ queue }) => {
-          queue.writeBuffer(this.#gpuBuffer(to), Number(offset), core().bytes(data, size));
+          // These are short, and in Bun Dawn reads a view from the start of its buffer.
+          queue.writeBuffer(this.#gpuBuffer(to), Number(offset), core().bytes(data, size).slice());
           return abi.OK;
         }),
       map: (_: number, handle: number, bytes: number, out: number, error: number) =>

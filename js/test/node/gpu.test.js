@@ -144,6 +144,39 @@ test("auto never takes a software adapter", async () => {
   auto.dispose();
 });
 
+test("a software adapter is known by its name where it is not called a fallback", async () => {
+  const { limits } = await dawn.requestAdapter();
+  for (const [description, software] of [
+    ["llvmpipe (LLVM 15.0.6, 256 bits)", true],
+    ["SwiftShader Device (Subzero)", true],
+    ["Microsoft Basic Render Driver", true],
+    ["AMD Radeon RX 6800 (radeonsi, navi21, LLVM 15.0.6)", false],
+  ]) {
+    const info = { vendor: "0", architecture: "", device: "0", description };
+    const adapter = { info: { ...info, isFallbackAdapter: false }, limits };
+    const other = await createContext({ gpu: { requestAdapter: async () => adapter } });
+    assert.equal((await other.describeGpu()).adapter.software, software, description);
+    other.dispose();
+  }
+});
+
+test("sums are right where writeBuffer loses a view's offset, as Dawn's does in Bun", async () => {
+  const device = await (await dawn.requestAdapter()).requestDevice();
+  const { queue } = device;
+  const write = queue.writeBuffer.bind(queue);
+  let writes = 0;
+  queue.writeBuffer = (to, offset, data) => {
+    writes++;
+    write(to, offset, data.buffer, 0, data.byteLength);
+  };
+  Object.defineProperty(device, "queue", { value: queue });
+  const other = await createContext({ device: "gpu", gpu: device });
+  assert.deepEqual(xy(await other.msm("bn254", points, scalars)), expected);
+  assert.ok(writes > 0);
+  other.dispose();
+  device.destroy();
+});
+
 test("under auto the CPU serves until the GPU is ready, and again when it is lost", async (t) => {
   const gpu = watchedGpu(dawn, { asHardware: true });
   const auto = await createContext({ gpu, workers: 1, limits: "default" });
