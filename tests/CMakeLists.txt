@@ -14,8 +14,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 set(WMSM_TEST_ENVIRONMENT WMSM_VECTORS=${WMSM_VECTORS})
 if(WMSM_TEST_DRIVER)
   # On four lanes lavapipe compiles twice as fast as on eight, and runs our kernels as fast.
+  # Without a runtime folder it makes one, and of two tests that start together the second crashes.
   list(APPEND WMSM_TEST_ENVIRONMENT VK_DRIVER_FILES=${WMSM_TEST_DRIVER}
-       MESA_SHADER_CACHE_DIR=${WMSM_SHADER_CACHE} LP_NATIVE_VECTOR_WIDTH=128)
+       MESA_SHADER_CACHE_DIR=${WMSM_SHADER_CACHE} LP_NATIVE_VECTOR_WIDTH=128 XDG_RUNTIME_DIR=/tmp)
 endif()
 list(JOIN WMSM_TEST_ENVIRONMENT "' '" assignments)
 set(WMSM_TEST_ASSIGNMENTS "'${assignments}'")
