@@ -1,4 +1,4 @@
-# Writes every .wgsl file under ROOT into the C file OUTPUT, as the table of wgsl/embedded.h.
+# Writes every .wgsl file under ROOT into the C file OUTPUT, as the table of base/embedded.h.
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/*.wgsl)
 set(arrays "")
 set(rows "")
@@ -9,5 +9,5 @@ foreach(file IN LISTS files)
   string(APPEND arrays "static const unsigned char ${name}[] = {${bytes}0};\n")
   string(APPEND rows "    {\"${file}\", (const char *)${name}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"wgsl/embedded.h\"\n${arrays}"
+file(WRITE ${OUTPUT} "#include \"base/embedded.h\"\n${arrays}"
   "const struct embedded_file embedded_files[] = {\n${rows}    {0, 0},\n};\n")

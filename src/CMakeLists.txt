@@ -10,10 +10,10 @@ else()
   list(FILTER sources EXCLUDE REGEX "/device/wgpu[^/]*\\.c$")
 endif()
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS wgsl/*.wgsl)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.wgsl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_wgsl.c)
 add_custom_command(OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/wgsl -DOUTPUT=${embedded}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${embedded}
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_wgsl.cmake
   DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed_wgsl.cmake
   COMMENT "Embedding the shaders" VERBATIM)

@@ -10,14 +10,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/device/")
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${root}/src/wgsl/*.wgsl)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${root}/src/*.wgsl)
 set(embedded ${PROJECT_BINARY_DIR}/embedded_wgsl.c)
 add_custom_command(OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${root}/src/wgsl -DOUTPUT=${embedded} -P ${root}/cmake/embed_wgsl.cmake
+  COMMAND ${CMAKE_COMMAND} -DROOT=${root}/src -DOUTPUT=${embedded} -P ${root}/cmake/embed_wgsl.cmake
   DEPENDS ${shaders} ${root}/cmake/embed_wgsl.cmake VERBATIM)
 
 # Arithmetic is built for speed, and the rest for a short download.
-file(GLOB arithmetic ${root}/src/groups/*.c ${root}/src/cpu/*.c)
+file(GLOB arithmetic ${root}/src/curve/groups/*.c ${root}/src/msm/cpu/*.c)
 set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(wmsm imports.c ${sources} ${embedded})

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "plan/profile.h"
+#include "gpu/family.h"
 
 wmsm_status at_most(const char *field, uint32_t value, uint32_t most, wmsm_error *error) {
     if (value <= most) return WMSM_OK;

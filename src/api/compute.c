@@ -10,7 +10,7 @@
 #include "api/selection.h"
 #include "api/sized.h"
 #include "base/integer.h"
-#include "cpu/cpu.h"
+#include "msm/cpu/cpu.h"
 
 /* A result costs an inversion: this many are worth waking a thread for. */
 enum { RESULTS_PER_TASK = 16 };

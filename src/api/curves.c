@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/sized.h"
-#include "groups/registry.h"
+#include "curve/registry.h"
 
 wmsm_status curve_resolve(wmsm_curve curve, const struct group **group, wmsm_error *error) {
     *group = group_find(curve);

@@ -2,8 +2,8 @@
 #ifndef WMSM_API_CURVES_H
 #define WMSM_API_CURVES_H
 
-#include "math/point_layout.h"
-#include "math/scalars.h"
+#include "curve/point_layout.h"
+#include "msm/batch.h"
 
 wmsm_status curve_resolve(wmsm_curve curve, const struct group **group, wmsm_error *error);
 

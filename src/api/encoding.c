@@ -2,7 +2,7 @@
 
 #include "api/curves.h"
 #include "api/sized.h"
-#include "math/presets.h"
+#include "curve/presets.h"
 
 /* Points pass through the stack this many at a time. */
 enum { BLOCK = 32, BLOCK_WORDS = BLOCK * MAX_POINT_WORDS };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/integer.h"
-#include "math/scalars.h"
+#include "msm/batch.h"
 
 static const double UPLOAD_BYTES_PER_MS = 8e6;
 

@@ -2,7 +2,7 @@
 #ifndef WMSM_API_FORECAST_H
 #define WMSM_API_FORECAST_H
 
-#include "plan/profile.h"
+#include "gpu/family.h"
 
 enum processor { ON_CPU, ON_GPU, PROCESSORS };
 

@@ -6,9 +6,9 @@
 
 #include "api/sized.h"
 #include "base/integer.h"
-#include "groups/registry.h"
-#include "plan/bases.h"
-#include "plan/plan.h"
+#include "curve/registry.h"
+#include "msm/plan/bases.h"
+#include "msm/plan/plan.h"
 
 enum { MOST_DISPATCHES = 1 << 17 };
 

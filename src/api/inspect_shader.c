@@ -6,9 +6,9 @@
 
 #include "api/sized.h"
 #include "base/integer.h"
-#include "groups/registry.h"
-#include "plan/profile.h"
-#include "wgsl/kernels.h"
+#include "curve/registry.h"
+#include "gpu/family.h"
+#include "msm/kernels/kernels.h"
 
 const char *wmsm_kernel_name(uint32_t index) {
     return index < KERNELS ? kernel_infos[index].name : NULL;

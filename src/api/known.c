@@ -2,7 +2,7 @@
 
 #include "api/curves.h"
 #include "api/sized.h"
-#include "math/known.h"
+#include "msm/known.h"
 
 wmsm_status wmsm_known_points(wmsm_curve curve, uint64_t seed, uint64_t first, size_t count,
                               const wmsm_encoding *encoding, void *points, wmsm_error *error) {

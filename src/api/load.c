@@ -9,8 +9,8 @@
 #include "api/route.h"
 #include "api/selection.h"
 #include "base/integer.h"
-#include "cpu/cpu.h"
-#include "math/presets.h"
+#include "curve/presets.h"
+#include "msm/cpu/cpu.h"
 
 struct load {
     wmsm_job job;

@@ -2,8 +2,8 @@
 #ifndef WMSM_API_REQUEST_H
 #define WMSM_API_REQUEST_H
 
-#include "math/point_layout.h"
-#include "math/scalars.h"
+#include "curve/point_layout.h"
+#include "msm/batch.h"
 
 struct request {
     wmsm_bases *bases;

@@ -12,7 +12,7 @@
 #include "api/job.h"
 #include "api/selftest.h"
 #include "base/clock.h"
-#include "cpu/cpu.h"
+#include "msm/cpu/cpu.h"
 
 /* No GPU starts faster than this, or answers a call faster than that. Until so much is at stake
  * even listing the adapters would be a loss. */

@@ -3,7 +3,7 @@
 #define WMSM_API_ROUTE_H
 
 #include "api/forecast.h"
-#include "math/scalars.h"
+#include "msm/batch.h"
 
 struct route {
     bool chosen;

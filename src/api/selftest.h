@@ -2,8 +2,8 @@
 #ifndef WMSM_API_SELFTEST_H
 #define WMSM_API_SELFTEST_H
 
-#include "api/known_answer.h"
 #include "api/lane.h"
+#include "msm/known_answer.h"
 
 /* Whether two variants differ only in sizes, and so share one verdict. */
 bool same_kernels(const struct variant *a, const struct variant *b);

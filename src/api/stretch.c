@@ -3,7 +3,7 @@
 #include "api/bases.h"
 #include "api/request.h"
 #include "base/clock.h"
-#include "cpu/cpu.h"
+#include "msm/cpu/cpu.h"
 
 static wmsm_status sum_request(const struct request *request, const struct stretch *stretch,
                                wmsm_report *report, wmsm_error *error) {

@@ -9,9 +9,9 @@
 #include "api/placement.h"
 #include "api/selection.h"
 #include "api/selftest.h"
-#include "api/workload.h"
 #include "base/clock.h"
 #include "base/integer.h"
+#include "msm/workload.h"
 
 enum { DEFAULT_LOG_COUNT = 16, DEFAULT_BUDGET_MS = 30000 };
 

@@ -4,7 +4,7 @@
 #include "base/integer.h"
 #include "gpu/memory.h"
 #include "gpu/pipelines.h"
-#include "plan/plan.h"
+#include "msm/plan/plan.h"
 
 wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_memory,
                        struct gpu **gpu, wmsm_error *error) {

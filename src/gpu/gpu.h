@@ -4,10 +4,10 @@
 #define WMSM_GPU_GPU_H
 
 #include "base/pool.h"
+#include "curve/point_codec.h"
 #include "device/device.h"
-#include "math/point_codec.h"
-#include "math/scalars.h"
-#include "plan/profile.h"
+#include "gpu/family.h"
+#include "msm/batch.h"
 
 struct gpu;
 struct gpu_bases;

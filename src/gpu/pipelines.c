@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "plan/shapes.h"
+#include "msm/plan/shapes.h"
 
 struct pipeline {
     struct pipeline *next;

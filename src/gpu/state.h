@@ -3,7 +3,7 @@
 #define WMSM_GPU_STATE_H
 
 #include "gpu/gpu.h"
-#include "plan/steps.h"
+#include "gpu/steps.h"
 
 struct pipeline;
 struct known_limbs;

@@ -5,11 +5,12 @@ wmsm_add_test(cpu_jobs SOURCES test_cpu_jobs.c LIBRARIES wmsm_toy_groups LABELS 
 wmsm_add_test(cpu_sums SOURCES test_cpu_sums.c LIBRARIES wmsm_toy_groups)
 
 # The same sums on the other targets' arithmetic. These objects take the place of the archive's.
-set(replaced groups/bls12_381.c groups/bn254_g2.c groups/ed_bls12_377.c math/inverse.c cpu/terms.c)
+set(replaced curve/groups/bls12_381.c curve/groups/bn254_g2.c curve/groups/ed_bls12_377.c
+             field/inverse.c msm/cpu/terms.c)
 list(TRANSFORM replaced PREPEND ${PROJECT_SOURCE_DIR}/src/)
-foreach(target portable narrow)
+foreach(target portable limbs29)
   wmsm_add_test(cpu_sums_${target} SOURCES test_cpu_sums.c ${replaced} LIBRARIES wmsm_toy_groups
                 ARGS bls12-381 bn254-g2 ed-bls12-377)
 endforeach()
 target_compile_definitions(test_cpu_sums_portable PRIVATE WMSM_PORTABLE)
-target_compile_definitions(test_cpu_sums_narrow PRIVATE WMSM_NARROW_MULTIPLY)
+target_compile_definitions(test_cpu_sums_limbs29 PRIVATE WMSM_NO_MULTIPLY_128)

@@ -1,7 +1,7 @@
 /* The forecast's proportions, which decide between devices. Its scale is a matter for benchmarks.
  */
-#include "cpu/cpu.h"
-#include "groups/registry.h"
+#include "curve/registry.h"
+#include "msm/cpu/cpu.h"
 #include "support/testing.h"
 
 enum { LARGE = 1 << 16, MOST_MSMS = 200 };

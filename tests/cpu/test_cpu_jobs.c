@@ -1,10 +1,10 @@
 /* What surrounds a sum on the CPU: loads, batches, passes, failures and cancelling. */
 #include <string.h>
 
-#include "cpu/cpu.h"
-#include "groups/registry.h"
+#include "curve/registry.h"
 #include "math/host_points.h"
-#include "math/known.h"
+#include "msm/cpu/cpu.h"
+#include "msm/known.h"
 #include "support/testing.h"
 
 enum { SEED = 3, BASES = 9000, POINT_BYTES = 64, THREADS = 3, MSMS = 24 };

@@ -3,9 +3,9 @@
  * Arguments name the groups to run; the default is all. */
 #include <string.h>
 
-#include "cpu/cpu.h"
 #include "math/host_points.h"
 #include "math/toy_groups.h"
+#include "msm/cpu/cpu.h"
 #include "support/oracle_encoding.h"
 #include "support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "cpu/windows.h"
+#include "msm/cpu/windows.h"
 #include "support/random.h"
 #include "support/testing.h"
 

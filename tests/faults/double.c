@@ -1,8 +1,8 @@
 #include "faults/double.h"
 
 #include "base/error.h"
-#include "cpu/cpu.h"
 #include "faults/real.h"
+#include "msm/cpu/cpu.h"
 
 struct double_plan plan;
 struct double_tally tally;

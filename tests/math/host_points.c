@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "groups/registry.h"
+#include "curve/registry.h"
 #include "math/toy_groups.h"
 #include "support/testing.h"
 

@@ -2,7 +2,7 @@
 #ifndef WMSM_TESTS_MATH_HOST_POINTS_H
 #define WMSM_TESTS_MATH_HOST_POINTS_H
 
-#include "math/group.h"
+#include "curve/group.h"
 #include "support/oracle.h"
 
 /* A group with its oracle: the ten of the library, then the toys. */

@@ -1,6 +1,6 @@
 /* One group's field against GMP, on stored values that reach every carry. */
 #ifndef GROUP_FILE
-#define GROUP_FILE "groups/bn254_g2.c"
+#define GROUP_FILE "curve/groups/bn254_g2.c"
 #endif
 #include GROUP_FILE /* NOLINT(bugprone-suspicious-include) */
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "groups/registry.h"
-#include "math/scalars.h"
+#include "curve/registry.h"
+#include "msm/batch.h"
 #include "support/oracle_encoding.h"
 #include "support/testing.h"
 

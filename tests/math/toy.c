@@ -1,5 +1,5 @@
 /* y^2 = x^3 + 2 over F43: 52 points, three of order 2, and a subgroup of 13. */
-#include "math/group.h"
+#include "curve/group.h"
 
 #define GROUP group_toy
 #define GROUP_ID ((wmsm_curve)101)
@@ -16,4 +16,4 @@ static const struct group_definition definition = {
     .lattice = {"4", "1"},
 };
 
-#include "math/template/group.h"
+#include "curve/template/group.h"

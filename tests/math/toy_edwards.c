@@ -1,5 +1,5 @@
 /* -x^2 + y^2 = 1 + 6 x^2 y^2 over F41: 44 points, and a subgroup of 11. */
-#include "math/group.h"
+#include "curve/group.h"
 
 #define GROUP group_toy_edwards
 #define GROUP_ID ((wmsm_curve)103)
@@ -16,4 +16,4 @@ static const struct group_definition definition = {
     .generator_y = {"b"},
 };
 
-#include "math/template/group.h"
+#include "curve/template/group.h"

@@ -3,7 +3,7 @@
 #ifndef WMSM_TESTS_MATH_TOY_GROUPS_H
 #define WMSM_TESTS_MATH_TOY_GROUPS_H
 
-#include "math/group.h"
+#include "curve/group.h"
 #include "support/oracle.h"
 
 enum toy { TOY_WEIERSTRASS, TOY_G2, TOY_EDWARDS, TOY_COUNT };

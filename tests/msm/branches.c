@@ -2,7 +2,7 @@
  * branch sabotaged, the shape meant for it must go wrong, and distinct points must not. */
 #include <string.h>
 
-#include "groups/registry.h"
+#include "curve/registry.h"
 #include "msm/inputs.h"
 #include "msm/rig.h"
 

@@ -1,8 +1,8 @@
 /* However a batch is cut into passes, chunks and pieces, each term meets each window once. */
 #include "support/testing.h"
 
-#include "groups/registry.h"
-#include "plan/plan.h"
+#include "curve/registry.h"
+#include "msm/plan/plan.h"
 #include "support/random.h"
 
 enum { MOST_MSMS = 6, MOST_TERMS = 3000 };

@@ -1,9 +1,9 @@
 /* The size of a submission follows the speed that jobs have shown. */
 #include "support/testing.h"
 
+#include "curve/registry.h"
 #include "gpu/state.h"
-#include "groups/registry.h"
-#include "plan/plan.h"
+#include "msm/plan/plan.h"
 
 /* The time of a full submission on an NVIDIA GPU of this speed, after some jobs of 2^22 terms. */
 static double submission_ms_at(double additions_per_ms) {

@@ -2,7 +2,7 @@
  * tightest. */
 #include <string.h>
 
-#include "groups/registry.h"
+#include "curve/registry.h"
 #include "probe.h"
 #include "support/oracle.h"
 #include "support/testing.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "groups/registry.h"
+#include "curve/registry.h"
 #include "support/testing.h"
 
 static void check_module(const struct shader *shader, module_check check, void *user) {

@@ -2,7 +2,7 @@
 #ifndef WMSM_TESTS_WGSL_MODULES_H
 #define WMSM_TESTS_WGSL_MODULES_H
 
-#include "wgsl/kernels.h"
+#include "msm/kernels/kernels.h"
 
 /* `name` describes the module for a failure's message. */
 typedef void (*module_check)(const struct shader *shader, const char *name, const char *wgsl,

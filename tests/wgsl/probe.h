@@ -3,7 +3,7 @@
 #define WMSM_TESTS_WGSL_PROBE_H
 
 #include "device/device.h"
-#include "wgsl/kernels.h"
+#include "msm/kernels/kernels.h"
 
 /* cmocka's group set-up and tear-down: the state is an open `struct device`. */
 int probe_open(void **state);

@@ -1,9 +1,9 @@
 /* The emitter's proof: what it accepts, and that it can refuse. */
 #include <string.h>
 
-#include "groups/registry.h"
+#include "curve/registry.h"
+#include "field/emitter/columns.h"
 #include "support/testing.h"
-#include "wgsl/columns.h"
 
 static void every_group_has_every_layout(void **state) {
     (void)state;

@@ -1,0 +1,46 @@
+/* Of the tasks of one pool_run that fail, the first: the same one however threads interleave. */
+#ifndef WMSM_BASE_FIRST_FAILURE_H
+#define WMSM_BASE_FIRST_FAILURE_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "base/control.h"
+#include "base/error.h"
+
+static inline wmsm_status check_cancelled(struct control *control, wmsm_error *error) {
+    if (!atomic_load_explicit(&control->cancelled, memory_order_relaxed)) return WMSM_OK;
+    return fail(error, WMSM_ERROR_CANCELLED, "the job was cancelled");
+}
+
+struct failure {
+    atomic_size_t task;
+    atomic_bool locked;
+    wmsm_error error;
+};
+
+#define NO_FAILURE                                                                                 \
+    { .task = SIZE_MAX }
+
+/* Such a task need not run. */
+static inline bool failure_precedes(struct failure *failure, size_t task) {
+    return failure->task < task;
+}
+
+static inline void failure_record(struct failure *failure, size_t task, const wmsm_error *error) {
+    while (atomic_exchange(&failure->locked, true)) {
+    }
+    if (task < failure->task) {
+        failure->task = task;
+        failure->error = *error;
+    }
+    failure->locked = false;
+}
+
+/* After the run. */
+static inline wmsm_status failure_report(const struct failure *failure, wmsm_error *error) {
+    if (error && failure->error.status != WMSM_OK) *error = failure->error;
+    return failure->error.status;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Vesta: y^2 = x^3 + 5, with the generator (-1, 2). Its order is the p of Pallas. */
+#include "curve/group.h"
+
+#define GROUP group_vesta
+#define GROUP_ID WMSM_VESTA
+#define GROUP_NAME "vesta"
+#define GROUP_PRIME_ORDER true
+#define FP_WORDS 4
+#define FP_MODULUS 0x8c46eb2100000001, 0x224698fc0994a8dd, 0x0000000000000000, 0x4000000000000000
+
+static const struct group_definition definition = {
+    .order = "40000000000000000000000000000000224698fc094cf91b992d30ed00000001",
+    .coefficient = {"5"},
+    .generator_x = {"40000000000000000000000000000000224698fc0994a8dd8c46eb2100000000"},
+    .generator_y = {"2"},
+    .lattice = {"93cd3a2c8198e2690c7c095a00000001", "49e69d1640a899538cb1279300000001"},
+};
+
+#include "curve/template/group.h"

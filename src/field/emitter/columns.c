@@ -1,0 +1,107 @@
+#include "field/emitter/columns.h"
+
+#include <stdlib.h>
+
+#include "base/integer.h"
+
+const struct sum montgomery_sums[] = {
+    {.name = "fp_mul", .products = 1},
+    {.name = "fp_sqr", .products = 1, .square = true},
+    {.name = "fp_mul_add", .products = 2},
+    {.name = "fp_mix", .products = 2, .short_b = true},
+    {.name = "fp_mix_divisible", .products = 2, .short_b = true, .divisible = true},
+    {0},
+};
+
+unsigned sum_first_result(const struct limbs *limbs, const struct sum *sum) {
+    return sum->short_b ? 1 : limbs->count;
+}
+
+unsigned sum_columns(const struct limbs *limbs, const struct sum *sum) {
+    return limbs->count + sum_first_result(limbs, sum) - 1;
+}
+
+unsigned column_terms(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                      struct term terms[MAX_TERMS]) {
+    const unsigned first = k < limbs->count ? 0 : k - limbs->count + 1;
+    const unsigned last = MIN(k, sum_first_result(limbs, sum) - 1);
+    unsigned count = 0;
+    for (unsigned part = 0; part < sum->products; part++) {
+        for (unsigned j = first; j <= last; j++) {
+            if (!sum->square)
+                terms[count++] = (struct term){{"ac"[part], k - j}, {"bd"[part], j}, false, part};
+            else if (j <= k - j)
+                terms[count++] = (struct term){{'a', j}, {'a', k - j}, j < k - j, part};
+        }
+    }
+    for (unsigned j = first; j <= last && !sum->divisible; j++)
+        if (limbs->modulus[k - j]) terms[count++] = (struct term){{'m', j}, {'p', k - j}, false, 2};
+    return count;
+}
+
+static uint64_t factor_bound(const struct limbs *limbs, const struct sum *sum, struct factor f) {
+    const uint64_t half = (uint64_t)1 << (limbs->bits - 1);
+    if (f.name == 'p') return (uint64_t)llabs(limbs->modulus[f.index]);
+    if (f.name == 'm') return half;
+    if (sum->short_b && (f.name == 'b' || f.name == 'd')) return 2 * half;
+    return f.index + 1 == limbs->count ? limbs->top_limb : half;
+}
+
+static uint64_t saturating_add(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
+
+/* The most that one f32 operation errs on a result of at most this size, rounding either way. */
+static uint64_t ulp(uint64_t size) { return (uint64_t)1 << (MAX(bit_length(size), 24) - 24); }
+
+static int by_size_descending(const void *a, const void *b) {
+    const uint64_t x = *(const uint64_t *)a;
+    const uint64_t y = *(const uint64_t *)b;
+    return (x < y) - (x > y);
+}
+
+/* The error of an f32 sum of products with these bounds. WGSL lets a device reorder the sum and
+ * leave fma unfused. But however it is bracketed, its j-th smallest partial sum holds at most j + 1
+ * terms, and so is no larger than the j + 1 largest together. */
+static uint64_t estimate_error(uint64_t *bounds, unsigned count) {
+    qsort(bounds, count, sizeof *bounds, by_size_descending);
+    uint64_t error = 0;
+    uint64_t partial = 0;
+    for (unsigned j = 0; j < count; j++) {
+        partial += bounds[j];
+        error += ulp(bounds[j]);
+        if (j > 0) error += ulp(partial + (partial >> 16)); /* earlier errors are below 2^-16 */
+    }
+    return error;
+}
+
+bool sum_is_exact(const struct limbs *limbs, const struct sum *sum, bool merged) {
+    const uint64_t radix = (uint64_t)1 << limbs->bits;
+    uint64_t carry = 0;
+    for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {
+        struct term terms[MAX_TERMS];
+        uint64_t bounds[SUM_PARTS][MAX_TERMS];
+        unsigned counts[SUM_PARTS] = {0};
+        const uint64_t unestimated = carry + radix / 2; /* the half rounds a result limb */
+        uint64_t total = unestimated;
+        for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++) {
+            const struct term *term = &terms[i];
+            const unsigned part = merged ? 0 : term->part;
+            const uint64_t bound =
+                factor_bound(limbs, sum, term->x) * factor_bound(limbs, sum, term->y)
+                << term->doubled;
+            bounds[part][counts[part]++] = bound;
+            total = saturating_add(total, bound);
+        }
+        carry = (total >> limbs->bits) + 1;
+
+        /* What must fit the column's integer: all of it, or what the estimates leave over. */
+        uint64_t held = total;
+        if (limbs->field == WMSM_FIELD_SHADOW) {
+            held = unestimated;
+            for (unsigned part = 0; part < SUM_PARTS; part++)
+                if (counts[part]) held += estimate_error(bounds[part], counts[part]) + radix;
+            if (carry >> 30) return false;
+        }
+        if (held >> (limbs->field == WMSM_FIELD_WIDE ? 63 : 31)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,42 @@
+/* How a field element lies in a shader, and the proof that its products are exact.
+ *
+ * An element is `count` signed limbs of `bits` bits, each at most half its radix in size, except
+ * the top one, which takes the rest. It stands for v * R mod p with R = 2^(count * bits), and may
+ * be negative or a small multiple of p away: its "magnitude" m says that |value| < m * p. The three
+ * layouts share all of this, and differ only in how they sum a column of limb products. */
+#ifndef WMSM_FIELD_EMITTER_LIMBS_H
+#define WMSM_FIELD_EMITTER_LIMBS_H
+
+#include <wmsm/tuning.h>
+
+#include "curve/group.h"
+
+enum {
+    MAX_LIMBS = 32,
+    MAX_MAGNITUDE = 48, /* of any factor */
+    /* A product of coordinates has magnitude 1 if its factors' magnitudes multiply to this. */
+    PRODUCT_BUDGET = 30,
+};
+
+struct limbs {
+    wmsm_field field;
+    unsigned count, bits;
+    int32_t modulus[MAX_LIMBS];
+    uint32_t inverse;     /* -1 / p mod 2^32 */
+    uint64_t top_limb;    /* its largest size */
+    unsigned gcd_batches; /* of `bits` division steps each, that end any inversion */
+};
+
+/* Refuses, with WMSM_ERROR_LIMIT, a shape whose arithmetic it cannot prove exact. */
+wmsm_status limbs_prove(const struct group *group, wmsm_field field, unsigned count, unsigned bits,
+                        struct limbs *limbs, wmsm_error *error);
+
+/* The proven shape with the fewest limbs. */
+wmsm_status limbs_choose(const struct group *group, wmsm_field field, struct limbs *limbs,
+                         wmsm_error *error);
+
+/* The limbs of `value`, or of its negative. */
+void limbs_split(const struct limbs *limbs, const natural *value, bool negate,
+                 int32_t out[MAX_LIMBS]);
+
+#endif

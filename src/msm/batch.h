@@ -1,0 +1,48 @@
+/* The terms of a batch, and scalars from a caller's bytes to plain 256-bit integers. */
+#ifndef WMSM_MSM_BATCH_H
+#define WMSM_MSM_BATCH_H
+
+#include <wmsm/wmsm.h>
+
+#include "curve/group.h"
+
+enum { SCALAR_BYTES = 32, SCALAR_BITS = 256, SCALAR_WORDS = 4 };
+
+struct scalar_layout {
+    uint32_t bytes, stride, montgomery_bits;
+    bool big_endian;
+    wmsm_scalar_range range;
+};
+
+/* One MSM, or the part of it that one device takes. */
+struct msm_terms {
+    uint64_t first_base, first_scalar, count;
+    const uint8_t *scalars; /* scalar 0, or NULL for `read` */
+    wmsm_scalar_reader read;
+    void *user;
+};
+
+struct msm_batch {
+    const struct group *group;
+    struct scalar_layout layout;
+    bool in_subgroup; /* every base has order r, so scalars may be reduced */
+    const struct msm_terms *msms;
+    uint32_t count;
+};
+
+/* `encoding` is whole: no NULL, no older size. */
+wmsm_status scalar_layout_resolve(const struct group *group, const wmsm_encoding *encoding,
+                                  struct scalar_layout *layout, wmsm_error *error);
+
+/* Writes the scalars of terms first .. first + count - 1 of one MSM, plain and little-endian,
+ * SCALAR_BYTES each. It never reads `out`, which may be write-combined memory, and hands it
+ * straight to a reader whose encoding is that already. Safe from several threads.
+ * WMSM_ERROR_SCALAR names the MSM, the first bad scalar and the cause. */
+wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t first, size_t count,
+                         void *out, wmsm_error *error);
+
+/* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
+ * (uniform), estimated from a few hundred scalars at most. It steers speed only. */
+double scalars_density(const struct msm_batch *batch);
+
+#endif

@@ -1,0 +1,101 @@
+#include "msm/cpu/windows.h"
+
+enum {
+    WIDEST_CHOSEN = 17, /* wider windows lose more to cache misses than they save */
+    CACHED_WIDTH = 13,  /* past this, each bit makes an addition a few hundredths slower */
+    LEAST_SLICE = 400,  /* additions that repay a task's doublings and inversions */
+    SHRINKING = 3,      /* of the work that is left, from one round of slices to the next */
+    LAST_SLICE = 12,    /* the longest that it may be, in what a cut costs */
+};
+
+static uint32_t entries_at(const struct census *census, unsigned shift) {
+    const uint32_t reach = census_reach(census, shift);
+    return reach + MIN(reach, census->split);
+}
+
+/* The first point in a bucket is free, and weighting a bucket takes two additions. */
+static uint64_t bucket_cost(unsigned width) {
+    const uint64_t buckets = ((uint64_t)1 << width) / 2;
+    return buckets + buckets / 4;
+}
+
+static uint64_t window_cost(uint64_t entries, unsigned width) {
+    const uint64_t misses = width > CACHED_WIDTH ? entries * (width - CACHED_WIDTH) / 40 : 0;
+    return entries - (entries >> width) + misses + bucket_cost(width);
+}
+
+/* The cheapest way on from each bit, found from the top down. A cut between two threads' slices
+ * repeats the buckets of one window; windows bear that in proportion to their width. */
+static void choose_widths(uint8_t *widths, const struct census *census, unsigned bits,
+                          unsigned cuts) {
+    uint64_t costs[SCALAR_BITS + 2];
+    costs[bits] = 0;
+    for (unsigned shift = bits; shift-- > 0;) {
+        const uint32_t entries = entries_at(census, shift);
+        const unsigned widest = MIN(MIN(bits - shift, WIDEST_CHOSEN), bit_length(entries) + 2);
+        costs[shift] = UINT64_MAX;
+        widths[shift] = 1;
+        for (unsigned width = 1; width <= widest; width++) {
+            const uint64_t cost = costs[shift + width] + window_cost(entries, width) +
+                                  bucket_cost(width) * width * cuts / bits;
+            if (cost >= costs[shift]) continue;
+            costs[shift] = cost;
+            widths[shift] = (uint8_t)width;
+        }
+    }
+}
+
+/* A cut repeats the buckets of the window in which it falls. */
+static uint64_t mean_cut_cost(const struct windows *windows) {
+    uint64_t total = 0;
+    for (unsigned i = 0; i < windows->count; i++)
+        total += windows->list[i].entries * bucket_cost(windows->list[i].width);
+    return total / MAX(windows->entries, 1);
+}
+
+/* Cores run at unequal speeds, so the work goes out in rounds, a slice for each thread, and each
+ * round leaves a part for later ones. The last slices are short, for the price of a few cuts. */
+static void choose_slices(struct windows *windows, unsigned threads) {
+    const uint64_t cut_cost = mean_cut_cost(windows);
+    windows->side_by_side = (unsigned)MAX(MIN(windows->entries / LEAST_SLICE, threads), 1);
+    unsigned rounds = 1;
+    for (uint64_t last = windows->entries / windows->side_by_side;
+         last > LAST_SLICE * (cut_cost + LEAST_SLICE); last /= SHRINKING)
+        rounds++;
+    /* A thread seldom falls behind by a whole slice of the second round. */
+    windows->slices = windows->side_by_side * (threads > 1 && rounds > 2 ? rounds : 1);
+    windows->cost += (windows->slices - 1) * cut_cost;
+}
+
+void windows_choose(struct windows *windows, const struct census *census, unsigned width,
+                    unsigned threads) {
+    const unsigned bits = census->bits ? census->bits + 1 : 0;
+    uint8_t widths[SCALAR_BITS + 1];
+    if (width == 0) choose_widths(widths, census, bits, threads - 1);
+    windows->count = 0;
+    windows->widest = 1;
+    windows->entries = windows->cost = 0;
+    for (unsigned shift = 0; shift < bits;) {
+        const struct window window = {
+            .shift = (uint16_t)shift,
+            .width = (uint16_t)(width ? MIN(width, bits - shift) : widths[shift]),
+            .entries = entries_at(census, shift),
+        };
+        windows->list[windows->count++] = window;
+        windows->widest = MAX(windows->widest, window.width);
+        windows->entries += window.entries;
+        windows->cost += window_cost(window.entries, window.width);
+        shift += window.width;
+    }
+    choose_slices(windows, threads);
+}
+
+uint64_t windows_slice_start(const struct windows *windows, unsigned index) {
+    const unsigned round = windows->side_by_side;
+    uint64_t left = windows->entries;
+    for (unsigned end = round;; end += round) {
+        const uint64_t later = end < windows->slices ? left / SHRINKING : 0;
+        if (index <= end) return windows->entries - later - (left - later) * (end - index) / round;
+        left = later;
+    }
+}

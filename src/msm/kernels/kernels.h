@@ -1,0 +1,70 @@
+/* The kernels, and the assembly of each one's WGSL module. */
+#ifndef WMSM_MSM_KERNELS_KERNELS_H
+#define WMSM_MSM_KERNELS_KERNELS_H
+
+#include "base/text.h"
+#include "field/emitter/limbs.h"
+
+enum kernel {
+    KERNEL_DECODE,
+    KERNEL_DECOMPRESS,
+    KERNEL_SUBGROUP,
+    KERNEL_MULTIPLES,
+    KERNEL_CLEAR,
+    KERNEL_DIGITS,
+    KERNEL_COUNT,
+    KERNEL_SCAN,
+    KERNEL_SCATTER,
+    KERNEL_XYZZ,
+    KERNEL_STREAM,
+    KERNEL_COOP,
+    KERNEL_FOLD,
+    KERNEL_MERGE,
+    KERNEL_SEGMENT_SUMS,
+    KERNEL_COMBINE,
+    KERNEL_EXPORT,
+    KERNELS
+};
+
+/* What each thread of parts/tile.wgsl brings to its workgroup: entries, and bins to count in. */
+enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
+
+struct kernel_info {
+    const char *name; /* also its file, in kernels/ */
+    const char *parts[2];
+    /* The storage buffers after the tally, in order: r is read, w is read_write. */
+    const char *access;
+    bool arithmetic; /* it computes in a group's field; the others serve all groups */
+    bool affine;     /* for Weierstrass curves only */
+};
+
+extern const struct kernel_info kernel_infos[KERNELS];
+
+/* Everything that a module's text depends on. */
+struct shader {
+    enum kernel kernel;
+    uint32_t workgroup_size;
+    const struct group *group; /* NULL unless the kernel is arithmetic */
+    wmsm_field field;
+    uint32_t coop_g;
+    bool unrolled;
+};
+
+uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits);
+
+/* The bytes of workgroup memory that the module declares. */
+uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
+                                 uint32_t coordinate_bytes, uint32_t coop_g);
+
+/* Blanks what this kernel ignores, so that equal modules compare equal. */
+struct shader shader_of(enum kernel kernel, const wmsm_limits *limits, const struct group *group,
+                        wmsm_field field, uint32_t coop_g, bool unrolled);
+bool shader_equals(const struct shader *a, const struct shader *b);
+
+/* Appends the frame, the field and the curve: all that a kernel's own text can call. */
+wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error);
+
+/* The whole module, which the caller frees. */
+wmsm_status shader_assemble(const struct shader *shader, char **wgsl, wmsm_error *error);
+
+#endif

@@ -1,0 +1,205 @@
+/* The steps of the MSM pipeline. Each `.params` follows its kernel's Params, field by field. */
+#include <string.h>
+
+#include "base/integer.h"
+#include "msm/plan/bases.h"
+#include "msm/plan/plan.h"
+#include "msm/plan/shapes.h"
+
+enum { LEVEL_BITS = 10 }; /* more bins in a level would make its writes too short */
+
+/* The entries of one chunk. */
+struct stream {
+    const struct plan *plan;
+    const struct pass *pass;
+    uint32_t keys, entries;
+    unsigned bits, levels; /* of the sort: neighbours' keys differ in so many bits */
+};
+
+static uint32_t keys_of(const struct plan *plan, const struct pass *pass) {
+    return pass->msm_count * pass->rows_per_msm << plan->windows.row_bits;
+}
+
+static void clear(enum buffer buffer, uint64_t bytes, struct steps *steps) {
+    const uint32_t words = (uint32_t)divide_up(bytes, 16);
+    const uint32_t threads = (uint32_t)divide_up(words, 4);
+    steps_add(steps, &(struct launch){
+                         KERNEL_CLEAR, WMSM_STAGE_SORT, threads, 0, {buffer}, {words, threads}});
+}
+
+static struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
+    /* A tile may straddle two of the last level's bins, and must be able to count the parts of
+     * both. */
+    const uint32_t bins = TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
+    const unsigned level_bits = MIN(log2_up(bins) - 1, LEVEL_BITS);
+    const unsigned bits = is_sparse(&plan->input)
+                              ? log2_up(keys_of(plan, pass))
+                              : plan->windows.row_bits + plan->windows.wide_rows - 1;
+    return (struct stream){plan,
+                           pass,
+                           keys_of(plan, pass),
+                           (uint32_t)stream_room(plan, scalars, pass->window_count),
+                           bits,
+                           (unsigned)divide_up(bits, level_bits)};
+}
+
+/* Each level of the sort moves the stream to the other buffer. */
+static enum buffer entries_after(unsigned levels) { return BUFFER_ENTRIES_0 + levels % 2; }
+
+static void cut_digits(const struct stream *stream, const struct chunk *chunk,
+                       struct steps *steps) {
+    enum { ORDER_WORDS = 8 };
+    const struct plan_input *input = &stream->plan->input;
+    const struct group *group = input->variant.group;
+    const struct windows *windows = &stream->plan->windows;
+    struct launch launch = {
+        .kernel = KERNEL_DIGITS,
+        .stage = WMSM_STAGE_SORT,
+        .threads = chunk->scalar_count,
+        .buffers = {BUFFER_INPUT, BUFFER_PIECES, BUFFER_BASES, entries_after(0)},
+        .params = {[ORDER_WORDS] = scalars_are_reduced(group, input->in_subgroup),
+                   chunk->scalar_count,
+                   chunk->piece_count,
+                   input->copies,
+                   base_bytes(group) / 16,
+                   group->element_bytes / 16 - 1,
+                   windows->count,
+                   windows->first_wide,
+                   windows->narrow_bits,
+                   1U << windows->narrow_bits,
+                   1U << windows->row_bits,
+                   windows->wide_rows << windows->row_bits,
+                   stream->pass->first_window,
+                   stream->pass->window_count,
+                   is_sparse(input),
+                   stream->entries},
+    };
+    memcpy(launch.params, group->constants()->r.words, ORDER_WORDS * sizeof(uint32_t));
+    steps_add(steps, &launch);
+}
+
+/* Splits each parent, a run of 2^parent_bits keys, into bins of 2^shift. */
+static void sort_level(const struct stream *stream, unsigned level, unsigned parent_bits,
+                       unsigned shift, struct steps *steps) {
+    /* The first level's parents may be windows, which start on a row and not on their own size. */
+    const uint32_t parent_bins = 1U << (parent_bits - shift);
+    const uint32_t aligned_bins = level || is_sparse(&stream->plan->input)
+                                      ? parent_bins
+                                      : 1U << (stream->plan->windows.row_bits - shift);
+    const uint32_t quads = (uint32_t)divide_up(stream->keys, (uint64_t)4 << shift);
+    struct launch launch = {
+        .kernel = KERNEL_COUNT,
+        .stage = WMSM_STAGE_SORT,
+        .threads = divide_up(stream->entries, TILE_ENTRIES),
+        .buffers = {entries_after(level), BUFFER_COUNTS, entries_after(level + 1)},
+        .params = {level, shift, stream->entries, ~(aligned_bins - 1), parent_bins - aligned_bins},
+    };
+    steps_add(steps, &launch);
+    steps_add(steps, &(struct launch){KERNEL_SCAN,
+                                      WMSM_STAGE_SORT,
+                                      quads,
+                                      0,
+                                      {BUFFER_COUNTS, BUFFER_CURSORS},
+                                      {level, quads}});
+    launch.kernel = KERNEL_SCATTER;
+    launch.buffers[1] = BUFFER_CURSORS;
+    steps_add(steps, &launch);
+}
+
+/* Most significant bits first. */
+static void sort(const struct stream *stream, struct steps *steps) {
+    for (unsigned level = 0, bits = stream->bits; level < stream->levels; level++) {
+        const unsigned shift = bits - (unsigned)divide_up(bits, stream->levels - level);
+        sort_level(stream, level, bits, shift, steps);
+        bits = shift;
+    }
+}
+
+static void merge(const struct stream *stream, uint32_t slices, struct steps *steps) {
+    for (uint32_t first = 0, count = slices; count > 1;) {
+        steps_add(steps, &(struct launch){KERNEL_MERGE,
+                                          WMSM_STAGE_MERGE,
+                                          count,
+                                          0,
+                                          {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
+                                          {stream->keys, first, count}});
+        first += count;
+        count = (uint32_t)divide_up(count, merge_fan_in(stream->plan));
+    }
+}
+
+/* Meanwhile `fetched` scalars move from `upload` to the input buffer. */
+static void accumulate(const struct stream *stream, enum buffer upload, uint32_t fetched,
+                       struct steps *steps) {
+    const enum kernel kernel = accumulator_kernel(stream->plan->input.variant.accumulator);
+    const bool affine = kernel != KERNEL_XYZZ;
+    const struct slicing slicing = slicing_of(stream->plan, stream->entries);
+    const enum buffer source = fetched ? upload : BUFFER_PIECES; /* something has to be bound */
+    steps_add(steps, &(struct launch){
+                         .kernel = kernel,
+                         .stage = WMSM_STAGE_ACCUMULATE,
+                         .threads = slicing.threads,
+                         .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
+                                     BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
+                                     affine ? BUFFER_WALKERS : BUFFER_INPUT},
+                         .params = {stream->levels, slicing.slices, slicing.shortest,
+                                    slicing.threads, stream->keys, fetched * (SCALAR_BYTES / 16)},
+                     });
+    if (affine)
+        steps_add(steps, &(struct launch){KERNEL_FOLD,
+                                          WMSM_STAGE_MERGE,
+                                          stream->keys,
+                                          0,
+                                          {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
+                                          {stream->keys}});
+    merge(stream, slicing.slices, steps);
+}
+
+/* In a plan that fetches, a chunk's sums wait for the next chunk's submission. */
+void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
+                      enum buffer upload, struct steps *steps) {
+    const struct stream stream = stream_of(plan, pass, chunk->scalar_count);
+    if (chunk->first) {
+        const struct element_bytes point = element_bytes(plan);
+        const uint64_t keys = stream.keys;
+        clear(BUFFER_BUCKETS, keys * point.projective, steps);
+        clear(BUFFER_COUNTS, keys * sizeof(uint32_t), steps);
+        if (plan->bytes[BUFFER_RUN_SUMS]) clear(BUFFER_RUN_SUMS, keys * point.affine, steps);
+    }
+    if (chunk_is_fetched(plan, chunk)) {
+        const struct stream previous = stream_of(plan, pass, chunk->previous_count);
+        steps->segment = (uint32_t)chunk->previous_segment;
+        accumulate(&previous, upload, chunk->scalar_count, steps);
+    }
+    steps->segment = (uint32_t)chunk->segment;
+    cut_digits(&stream, chunk, steps);
+    sort(&stream, steps);
+    if (!plan->fetches || chunk->last) accumulate(&stream, upload, 0, steps);
+}
+
+void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,
+                       struct steps *steps) {
+    const struct reduction reduction = reduction_of(plan);
+    const uint32_t rows = pass->msm_count * pass->rows_per_msm;
+    const uint32_t total = rows << reduction.segment_bits;
+    steps_add(steps, &(struct launch){KERNEL_SEGMENT_SUMS,
+                                      WMSM_STAGE_REDUCE,
+                                      total,
+                                      0,
+                                      {BUFFER_BUCKETS, BUFFER_SUMS},
+                                      {rows, 1U << reduction.segment_bits, reduction.segment_bits,
+                                       1U << reduction.length_bits}});
+    for (unsigned level = 0; level < reduction.segment_bits; level++) {
+        const uint32_t half = total >> (level + 1);
+        steps_add(
+            steps,
+            &(struct launch){
+                KERNEL_COMBINE, WMSM_STAGE_REDUCE, half, level + 2, {BUFFER_SUMS}, {total, half}});
+    }
+    steps_add(steps, &(struct launch){KERNEL_EXPORT,
+                                      WMSM_STAGE_REDUCE,
+                                      (uint64_t)4 * rows,
+                                      reduction.results,
+                                      {BUFFER_SUMS, BUFFER_EXPORTED},
+                                      {rows, total, reduction.results, seal}});
+}

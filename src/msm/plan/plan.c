@@ -1,0 +1,147 @@
+/* Chooses the windows, the passes and the chunks: the cheapest shape that fits. */
+#include "msm/plan/plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "base/integer.h"
+#include "msm/plan/bases.h"
+#include "msm/plan/fit.h"
+#include "msm/plan/shapes.h"
+
+enum {
+    SMALLEST_CHUNK = 1 << 16, /* that is worth a submission, if limits allow it */
+    LARGEST_CHUNK = 1 << 21,
+    FIRST_CHUNK_SHARE = 8,
+    SMALLEST_ROOM = 1 << 14, /* for digits: less would save nothing */
+    COMPACT_KEYS = 4, /* for each thread: with more, empty buckets cost more than extra rows */
+};
+
+/* The plan's time, in mixed additions on a busy device. A step that waits on the one before it
+ * costs as much as half an addition in every thread. */
+static double cost_of(const struct plan *plan, uint64_t terms) {
+    const struct plan_input *input = &plan->input;
+    const struct reduction reduction = reduction_of(plan);
+    const double keys = (double)plan_keys(plan);
+    const double step = 0.5 * plan->threads;
+    const double window_passes = (double)divide_up(plan->windows.count, plan->pass_windows);
+    const double passes = window_passes * (double)divide_up(input->msm_count, plan->pass_msms);
+    const double chunks = MAX(window_passes * (double)terms / plan->max_chunk, passes);
+    const double entries = (double)terms * input->copies * plan->windows.count;
+
+    const double slices = slicing_of(plan, plan_entries(plan)).slices;
+    const double sort_and_add = entries * (0.05 + input->density);
+    const double upload = 4 * window_passes * (double)terms;
+    const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
+    const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
+    const double host_steps = host_additions / (input->lone_thread ? 10 : 50);
+    const double each_chunk = step * (8 + merge_steps) + 0.1 * keys;
+    const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_steps);
+    return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
+}
+
+/* Twice what the sampled scalars suggest, and a margin for what the sample missed. */
+static uint64_t most_digits(const struct plan_input *input, unsigned windows, uint64_t terms) {
+    if (!is_sparse(input)) return UINT64_MAX;
+    const double share = 2 * input->density + 0.125;
+    return MAX(terms * (1 + (uint64_t)ceil(share * windows * input->copies)), SMALLEST_ROOM);
+}
+
+static struct plan largest_plan(const struct plan_input *input, unsigned bits, unsigned windows,
+                                uint64_t terms) {
+    struct plan plan = {
+        .input = *input,
+        .windows = windows_cut(bits, windows, false),
+        .pass_msms = MAX(input->msm_count, 1),
+        .pass_windows = windows,
+        .threads = input->variant.threads,
+        .most_digits = most_digits(input, windows, terms),
+        .fetches = input->kernels_read_uploads && !input->streamed_point_bytes &&
+                   !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
+    };
+    /* A buffer is free again when the submission that reads it has ended, and the host stages one
+     * upload ahead. Streamed points take a turn of their own. */
+    plan.uploads = input->streamed_point_bytes ? 3 : 2;
+    if (plan_keys(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
+        plan.windows = windows_cut(bits, windows, true);
+
+    /* Few large chunks touch the buckets least; halves keep the sort's buffers moderate. A slow
+     * host leaves the GPU less to do at the end with quarters. */
+    uint64_t chunk = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
+    if (input->lone_thread) chunk /= 2;
+    if (is_sparse(input)) chunk = terms;
+    chunk = MIN(chunk, LARGEST_CHUNK);
+    if (!input->streamed_point_bytes)
+        chunk = MIN(chunk, segment_points(input->variant.group, &input->limits, input->copies));
+    if (input->variant.chunk) chunk = input->variant.chunk;
+    plan.max_chunk = (uint32_t)MAX(MIN(chunk, terms), 1);
+    return plan;
+}
+
+static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *error) {
+    const struct variant *variant = &input->variant;
+    const uint32_t coordinate_bytes = 4 * input->limbs->count * variant->group->degree;
+    if (variant->coop_g > kernel_workgroup_size(KERNEL_COOP, &input->limits))
+        return fail(error, WMSM_ERROR_LIMIT, "G = %u exceeds the device's workgroup size",
+                    variant->coop_g);
+    if (kernel_workgroup_size(KERNEL_MERGE, &input->limits) < 2)
+        return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have only one thread");
+    for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
+        const uint32_t bytes =
+            kernel_workgroup_memory(kernel, kernel_workgroup_size(kernel, &input->limits),
+                                    coordinate_bytes, variant->coop_g);
+        if (bytes > input->limits.max_workgroup_storage_size)
+            return fail(error, WMSM_ERROR_LIMIT,
+                        "%s needs %u bytes of workgroup memory, and the device has %u",
+                        kernel_infos[kernel].name, bytes, input->limits.max_workgroup_storage_size);
+    }
+    return WMSM_OK;
+}
+
+wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
+    const struct variant *variant = &input->variant;
+    TRY(check_workgroups(input, error));
+    uint64_t terms = 0;
+    for (uint32_t i = 0; i < input->msm_count; i++) terms += input->msms[i].count;
+
+    /* No window pays that has many more buckets than an MSM has terms. */
+    const unsigned bits = bits_per_copy(variant->group, input->in_subgroup, input->copies);
+    const unsigned useful = log2_up(terms * input->copies / MAX(input->msm_count, 1)) + 1;
+    const unsigned widest =
+        variant->window ? variant->window : MIN(MAX(useful, 4), WMSM_MAX_WINDOW);
+    const unsigned narrowest = variant->window ? variant->window : WMSM_MIN_WINDOW;
+    double best = INFINITY;
+    for (unsigned window = widest; window >= narrowest; window--) {
+        const unsigned count = (unsigned)divide_up(bits, window);
+        if ((double)terms * input->copies * count * input->density > best) break;
+        struct plan candidate = largest_plan(input, bits, count, terms);
+        if (!plan_fit(&candidate) || cost_of(&candidate, terms) >= best) continue;
+        best = cost_of(&candidate, terms);
+        *plan = candidate;
+    }
+    if (best == INFINITY && input->budget < binding_limit(&input->limits))
+        return fail(error, WMSM_ERROR_LIMIT,
+                    "a window of %u bits does not fit the %" PRIu64
+                    " bytes that the memory budget leaves",
+                    narrowest, input->budget);
+    if (best == INFINITY)
+        return fail(
+            error, WMSM_ERROR_LIMIT,
+            "the buckets of a window of %u bits fit neither the memory budget nor a binding "
+            "of %" PRIu64 " bytes",
+            narrowest, binding_limit(&input->limits));
+
+    /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
+     * leave too little work to hide anything behind. */
+    const bool ramps = !variant->chunk && !is_sparse(input) && !input->lone_thread;
+    const uint64_t first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
+    plan->first_chunk = ramps ? (uint32_t)MIN(first, plan->max_chunk) : plan->max_chunk;
+    plan->segment_points = segment_points(variant->group, &input->limits, input->copies);
+    if (input->streamed_point_bytes) plan->segment_points = plan->first_chunk = plan->max_chunk;
+    return WMSM_OK;
+}
+
+unsigned plan_window(const struct plan *plan) {
+    return plan->input.variant.window ? plan->input.variant.window : windows_widest(&plan->windows);
+}

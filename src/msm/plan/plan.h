@@ -1,0 +1,93 @@
+/* The plan of a batch of MSMs: a pure function of their sizes, the variant and the limits.
+ *
+ * A job is a series of passes. A pass fills one array of buckets, for some whole MSMs or for some
+ * windows of one, and reduces it. It takes its scalars in chunks, one submission each; a chunk
+ * stays within one segment of the bases. Most jobs are one pass. */
+#ifndef WMSM_MSM_PLAN_PLAN_H
+#define WMSM_MSM_PLAN_PLAN_H
+
+#include "gpu/family.h"
+#include "gpu/steps.h"
+#include "msm/batch.h"
+#include "msm/plan/windows.h"
+
+enum { SUBMISSION_MS = 100 }; /* far below the watchdogs' two seconds */
+
+struct plan_input {
+    struct variant variant;
+    const struct limbs *limbs;
+    wmsm_limits limits;
+    uint64_t budget;  /* bytes, resident bases aside */
+    double additions; /* that one submission has time for */
+    const struct msm_terms *msms;
+    uint32_t msm_count;
+    double density;
+    bool in_subgroup;
+    uint32_t copies;
+    uint32_t streamed_point_bytes; /* 0 if the bases are resident */
+    bool kernels_read_uploads;
+    bool lone_thread; /* on the host, which then stages scalars no faster than a GPU adds them */
+};
+
+struct plan {
+    struct plan_input input;
+    struct windows windows;
+    uint32_t pass_msms, pass_windows; /* the most in a pass */
+    uint32_t first_chunk, max_chunk;  /* in scalars */
+    uint32_t threads;                 /* the most that accumulate */
+    uint32_t uploads;                 /* buffers in the ring */
+    uint64_t most_digits;             /* that a pass of sparse scalars is expected to have */
+    bool fetches;                     /* the sums of one chunk fetch the scalars of the next */
+    uint64_t segment_points;
+    uint64_t bytes[BUFFERS];
+};
+
+wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error);
+
+/* Of all its buffers. */
+uint64_t plan_bytes(const struct plan *plan);
+
+/* The window as users see it: the bound that they set, or else the widest. */
+unsigned plan_window(const struct plan *plan);
+
+struct pass {
+    uint32_t first_msm, msm_count;
+    uint32_t first_window, window_count;
+    uint32_t rows_per_msm;
+    uint64_t first_base, end_base, terms; /* of all its MSMs together */
+};
+
+struct chunk {
+    uint64_t segment;
+    uint32_t scalar_count, piece_count;
+    bool first, last; /* of its pass */
+    /* The one before it. */
+    uint64_t previous_segment;
+    uint32_t previous_count;
+    /* Where the next one starts. */
+    uint32_t next_msm, next_size;
+    uint64_t next_term, terms_done;
+};
+
+/* Each starts from a zeroed struct, and returns false at the end. Passes without terms are skipped.
+ * `pieces` has room for plan->pass_msms. */
+bool plan_next_pass(const struct plan *plan, struct pass *pass);
+bool plan_next_chunk(const struct plan *plan, const struct pass *pass, struct chunk *chunk,
+                     struct piece *pieces);
+
+/* The MSM that a piece belongs to, and its first term there. */
+uint32_t piece_msm(const struct plan *plan, const struct pass *pass, const struct piece *piece);
+uint64_t piece_first_term(const struct plan *plan, const struct pass *pass,
+                          const struct chunk *chunk, const struct piece *piece);
+
+/* Whether the chunk's steps read its scalars from `upload` themselves; if not, a copy to the input
+ * buffer goes before them. */
+bool chunk_is_fetched(const struct plan *plan, const struct chunk *chunk);
+
+void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
+                      enum buffer upload, struct steps *steps);
+/* `seal` masks the exported words. */
+void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,
+                       struct steps *steps);
+
+#endif

@@ -1,0 +1,68 @@
+#include "msm/plan/shapes.h"
+
+#include "base/integer.h"
+
+enum {
+    SHORTEST_XYZZ_SLICE = 4,
+    SHORTEST_AFFINE_SLICE = 8,
+};
+
+struct element_bytes element_bytes(const struct plan *plan) {
+    const struct group *group = plan->input.variant.group;
+    const uint32_t coordinate = 4 * plan->input.limbs->count * group->degree;
+    return (struct element_bytes){2 * coordinate, 4 * coordinate,
+                                  4 * (uint32_t)round_up(plan->input.limbs->count, 4) *
+                                      group->degree,
+                                  4 * group->degree * group->element_bytes};
+}
+
+enum kernel accumulator_kernel(wmsm_accumulator accumulator) {
+    if (accumulator == WMSM_ACCUMULATOR_STREAM) return KERNEL_STREAM;
+    return accumulator == WMSM_ACCUMULATOR_COOP ? KERNEL_COOP : KERNEL_XYZZ;
+}
+
+uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows) {
+    return MIN(scalars * plan->input.copies * windows, plan->most_digits);
+}
+
+struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
+    const struct variant *variant = &plan->input.variant;
+    /* A slice costs an addition in the merge, and an affine slice a round that adds nothing. */
+    const uint32_t shortest =
+        variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? SHORTEST_XYZZ_SLICE : SHORTEST_AFFINE_SLICE;
+    const uint32_t slots = MAX(variant->stream_s, 1);
+    const uint64_t useful = divide_up(entries, (uint64_t)shortest * slots);
+    const uint32_t workgroup =
+        kernel_workgroup_size(accumulator_kernel(variant->accumulator), &plan->input.limits);
+    const uint32_t threads = (uint32_t)round_up(MIN(useful, plan->threads), workgroup);
+    return (struct slicing){threads, threads * slots, shortest};
+}
+
+bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }
+
+uint32_t merge_fan_in(const struct plan *plan) {
+    return kernel_workgroup_size(KERNEL_MERGE, &plan->input.limits);
+}
+
+uint64_t plan_rows(const struct plan *plan) {
+    const struct windows *windows = &plan->windows; /* the top ones have the most rows */
+    return (uint64_t)plan->pass_msms *
+           (window_first_row(windows, windows->count) -
+            window_first_row(windows, windows->count - plan->pass_windows));
+}
+
+uint64_t plan_keys(const struct plan *plan) { return plan_rows(plan) << plan->windows.row_bits; }
+
+uint64_t plan_entries(const struct plan *plan) {
+    return stream_room(plan, plan->max_chunk, plan->pass_windows);
+}
+
+struct reduction reduction_of(const struct plan *plan) {
+    /* A segment is serial work, so it is as short as keeps the device just busy. */
+    enum { LONGEST_BITS = 6, MOST_SEGMENTS = 3 << 14 };
+    const unsigned row_bits = plan->windows.row_bits;
+    const uint64_t keys = plan_keys(plan);
+    const unsigned wanted = log2_up(divide_up(keys, MIN(plan->threads, MOST_SEGMENTS)));
+    const unsigned length_bits = MAX(MIN(MIN(wanted, LONGEST_BITS), row_bits), 1);
+    return (struct reduction){length_bits, row_bits - length_bits, row_bits - length_bits + 2};
+}
