@@ -17,7 +17,8 @@ add_custom_command(OUTPUT ${embedded}
   DEPENDS ${shaders} ${root}/cmake/embed_wgsl.cmake VERBATIM)
 
 # Arithmetic is built for speed, and the rest for a short download.
-file(GLOB arithmetic ${root}/src/curve/groups/*.c ${root}/src/msm/cpu/*.c)
+file(GLOB arithmetic ${root}/src/field/fields/*.c
+  ${root}/src/curve/groups/*.c ${root}/src/msm/cpu/*.c)
 set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(wmsm imports.c ${sources} ${embedded})

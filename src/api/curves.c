@@ -17,7 +17,7 @@ wmsm_status encoding_resolve(const struct group *group, const wmsm_encoding *enc
     wmsm_encoding whole;
     TRY(SIZED_READ(wmsm_encoding, &whole, encoding, error));
     if (points) TRY(point_layout_resolve(group, &whole, points, error));
-    if (scalars) TRY(scalar_layout_resolve(group, &whole, scalars, error));
+    if (scalars) TRY(scalar_layout_resolve(&whole, scalars, error));
     return WMSM_OK;
 }
 

@@ -118,7 +118,7 @@ static wmsm_status describe_input(wmsm_plan *out, const wmsm_plan_query *query, 
 
     *input = (struct plan_input){.limbs = limbs, .limits = adapter.limits, .density = 1};
     TRY(variant_choose(group, &adapter, &tuning, &input->variant, error));
-    TRY(limbs_choose(group, input->variant.field, limbs, error));
+    TRY(group_limbs(group, input->variant.field, limbs, error));
     const struct profile *profile = profile_find(&adapter);
     input->additions =
         SUBMISSION_MS * profile->additions_per_ms / variant_addition_cost(&input->variant);

@@ -5,8 +5,7 @@
 
 #include <wmsm/core.h>
 
-#include "field/natural.h"
-#include "field/words.h"
+#include "field/field.h"
 
 enum { MAX_POINT_WORDS = 4 * MAX_ELEMENT_WORDS }; /* of a host point */
 enum { SCRATCH_CELLS = 2 };
@@ -59,8 +58,10 @@ struct group {
     wmsm_curve id;
     const char *name;
     enum curve_shape shape;
-    unsigned element_bytes; /* of an element of Fp: a multiple of 16 */
-    unsigned degree;        /* coordinates lie in Fp (1) or in Fp[u] / (u^2 + nonresidue) (2) */
+    const struct field *base_field;
+    const struct field *scalar_field; /* of order r; NULL on Edwards-BLS12 */
+    unsigned element_bytes;           /* of an element of Fp: a multiple of 16 */
+    unsigned degree; /* coordinates lie in Fp (1) or in Fp[u] / (u^2 + nonresidue) (2) */
     unsigned nonresidue;
     bool prime_order;
     /* A host point is the affine x, y: little-endian elements times 2^montgomery_bits, below p,
@@ -80,9 +81,6 @@ struct group {
     void (*to_host_point)(const group_point *a, void *host_point);
 
     /* For the codec. Host points here are aligned to 8 bytes and are not infinity. */
-    /* Elements of Fp in a host point's form: one that is 2^exponent, and products in place. */
-    void (*power_of_two)(uint64_t *element, int exponent);
-    void (*scale)(uint64_t *elements, size_t count, const uint64_t *factor);
     /* Sets y from x, or on Edwards curves x from y, to either root. False if there is none. */
     bool (*decompress)(void *host_point);
     bool (*is_on_curve)(const void *host_point);

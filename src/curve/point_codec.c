@@ -16,8 +16,8 @@ struct codec {
     unsigned first, end; /* the elements that are stored, among x.c0 [x.c1] y.c0 [y.c1] */
     unsigned sign_first; /* the first element of the coordinate whose sign the flags give */
     uint64_t p[MAX_ELEMENT_WORDS];
-    bool converts;                      /* the stored form is not the host's; then: */
-    uint64_t factor[MAX_ELEMENT_WORDS]; /* for group->scale, from one form to the other */
+    bool converts;        /* the stored form is not the host's; then: */
+    field_element factor; /* scales from one form to the other */
 };
 
 /* Scaling by the factor multiplies by 2^exponent. */
@@ -35,7 +35,7 @@ static struct codec codec_of(const struct group *group, const struct point_layou
         .converts = exponent != 0,
     };
     natural_to_words(codec.p, codec.words, p);
-    if (codec.converts) group->power_of_two(codec.factor, exponent);
+    if (codec.converts) codec.factor = field_power_of_two(group->base_field, exponent);
     return codec;
 }
 
@@ -50,9 +50,9 @@ static const char *element_name(const struct codec *codec, unsigned element) {
 }
 
 static void convert(const struct codec *codec, uint64_t *point) {
+    uint64_t *stored = point + codec->first * codec->words;
     if (codec->converts)
-        codec->group->scale(point + codec->first * codec->words, codec->end - codec->first,
-                            codec->factor);
+        codec->group->base_field->scale(stored, stored, &codec->factor, codec->end - codec->first);
 }
 
 static bool is_filled(const uint8_t *bytes, size_t count, uint8_t fill) {
@@ -66,7 +66,7 @@ static bool has_sign(const struct codec *codec, const uint64_t *host_point) {
     const unsigned n = codec->words, degree = codec->group->degree;
     uint64_t parts[2 * MAX_ELEMENT_WORDS] = {0}, twice[MAX_ELEMENT_WORDS];
     memcpy(parts, host_point + codec->sign_first * n, sizeof *parts * degree * n);
-    codec->group->scale(parts, degree, to_plain);
+    codec->group->base_field->scale(parts, parts, to_plain, degree);
     if (codec->layout->sign_is_parity) return parts[words_are_zero(parts, n) ? n : 0] & 1;
     const uint64_t *judged = words_are_zero(parts + n, n) ? parts : parts + n;
     words_add(twice, judged, judged, n);

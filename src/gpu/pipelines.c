@@ -105,11 +105,11 @@ void gpu_precompile(struct gpu *gpu, const struct variant *variant) {
 wmsm_status pipelines_limbs(struct gpu *gpu, const struct variant *variant,
                             const struct limbs **limbs, wmsm_error *error) {
     struct known_limbs *known = gpu->limbs;
-    while (known && (known->group != variant->group || known->limbs.field != variant->field))
+    while (known && (known->group != variant->group || known->limbs.layout != variant->field))
         known = known->next;
     if (!known) {
         struct known_limbs proven = {.next = gpu->limbs, .group = variant->group};
-        TRY(limbs_choose(variant->group, variant->field, &proven.limbs, error));
+        TRY(group_limbs(variant->group, variant->field, &proven.limbs, error));
         known = malloc(sizeof *known);
         if (!known) return fail_memory(error);
         *known = proven;

@@ -1,18 +1,11 @@
-/* The terms of a batch, and scalars from a caller's bytes to plain 256-bit integers. */
+/* The terms of a batch of MSMs. */
 #ifndef WMSM_MSM_BATCH_H
 #define WMSM_MSM_BATCH_H
 
 #include <wmsm/wmsm.h>
 
 #include "curve/group.h"
-
-enum { SCALAR_BYTES = 32, SCALAR_BITS = 256, SCALAR_WORDS = 4 };
-
-struct scalar_layout {
-    uint32_t bytes, stride, montgomery_bits;
-    bool big_endian;
-    wmsm_scalar_range range;
-};
+#include "field/scalars.h"
 
 /* One MSM, or the part of it that one device takes. */
 struct msm_terms {
@@ -29,10 +22,6 @@ struct msm_batch {
     const struct msm_terms *msms;
     uint32_t count;
 };
-
-/* `encoding` is whole: no NULL, no older size. */
-wmsm_status scalar_layout_resolve(const struct group *group, const wmsm_encoding *encoding,
-                                  struct scalar_layout *layout, wmsm_error *error);
 
 /* Writes the scalars of terms first .. first + count - 1 of one MSM, plain and little-endian,
  * SCALAR_BYTES each. It never reads `out`, which may be write-combined memory, and hands it

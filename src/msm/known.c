@@ -31,13 +31,13 @@ static uint64_t logarithm(uint64_t seed, uint64_t i) {
 static void multiply_generator(const struct group *group, const natural *k, group_point *multiple) {
     const struct group_constants *constants = group->constants();
     const unsigned n = group->element_bytes / 8, degree = group->degree;
-    uint64_t generator[MAX_POINT_WORDS], factor[MAX_ELEMENT_WORDS];
+    uint64_t generator[MAX_POINT_WORDS];
     for (unsigned i = 0; i < degree; i++) {
         natural_to_words(generator + i * n, n, &constants->generator_x[i]);
         natural_to_words(generator + (degree + i) * n, n, &constants->generator_y[i]);
     }
-    group->power_of_two(factor, (int)group->montgomery_bits);
-    group->scale(generator, 2 * degree, factor);
+    const struct field *field = group->base_field;
+    field->scale(generator, generator, &field->constants()->r_squared, 2 * degree);
     group_multiply(group, multiple, generator, k);
 }
 

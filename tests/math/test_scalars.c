@@ -29,8 +29,7 @@ static void source_init(struct source *source, wmsm_curve curve, const wmsm_enco
                   {.first_scalar = 1, .count = COUNT - 1, .read = read_packed, .user = source}},
         .batch = {.group = group_find(curve), .msms = source->terms, .count = 2},
     };
-    assert_ok(scalar_layout_resolve(source->batch.group, encoding, &source->batch.layout, &error),
-              &error);
+    assert_ok(scalar_layout_resolve(encoding, &source->batch.layout, &error), &error);
 }
 
 static void check_encoding(wmsm_curve curve, const wmsm_encoding *encoding) {

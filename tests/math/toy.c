@@ -5,6 +5,9 @@
 #define GROUP_ID ((wmsm_curve)101)
 #define GROUP_NAME "toy"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD FIELD
+#define FIELD field_toy
+#define FIELD_NAME GROUP_NAME
 #define FP_WORDS 2
 #define FP_MODULUS 43, 0
 
@@ -15,5 +18,7 @@ static const struct group_definition definition = {
     .generator_y = {"12"},
     .lattice = {"4", "1"},
 };
+
+#include "field/template/field.h"
 
 #include "curve/template/group.h"

@@ -5,6 +5,9 @@
 #define GROUP_ID ((wmsm_curve)103)
 #define GROUP_NAME "toy-edwards"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD FIELD
+#define FIELD field_toy_edwards
+#define FIELD_NAME GROUP_NAME
 #define FP_WORDS 2
 #define FP_MODULUS 41, 0
 #define GROUP_EDWARDS
@@ -15,5 +18,7 @@ static const struct group_definition definition = {
     .generator_x = {"2"},
     .generator_y = {"b"},
 };
+
+#include "field/template/field.h"
 
 #include "curve/template/group.h"

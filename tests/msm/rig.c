@@ -100,7 +100,7 @@ wmsm_status rig_sum(struct rig *rig, struct gpu_msm msm, struct oracle_point *su
     msm.variant = variant_of(rig);
     msm.batch.group = rig->group;
     msm.density = 1;
-    assert_ok(scalar_layout_resolve(rig->group, &LE, &msm.batch.layout, error), error);
+    assert_ok(scalar_layout_resolve(&LE, &msm.batch.layout, error), error);
     struct gpu_outcome outcome = {.sums = allocate(msm.batch.count, sizeof(group_point))};
     struct gpu_task *task;
     assert_ok(gpu_msm_start(rig->gpu, &msm, &outcome, &task, error), error);

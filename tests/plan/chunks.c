@@ -34,7 +34,7 @@ static void each_term_meets_each_window_once(void **state) {
     const struct group *group = group_find(WMSM_BN254);
     struct limbs limbs;
     wmsm_error error;
-    assert_ok(limbs_choose(group, WMSM_FIELD_SHADOW, &limbs, &error), &error);
+    assert_ok(group_limbs(group, WMSM_FIELD_SHADOW, &limbs, &error), &error);
     struct random random = random_seeded(1);
     for (int i = 0; i < 300; i++) {
         struct msm_terms msms[MOST_MSMS] = {0};

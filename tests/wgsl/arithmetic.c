@@ -41,14 +41,14 @@ static const char kernel[] =
     "    cases[thread.index][12][0] = i32(fp_is_zero(x[5]));\n"
     "}\n";
 
-struct field {
+struct subject {
     struct limbs limbs;
     mpz_srcptr p;
     mpz_t radix;
     struct random random;
 };
 
-static void value_of(const struct field *f, const int32_t *limbs, mpz_t value) {
+static void value_of(const struct subject *f, const int32_t *limbs, mpz_t value) {
     mpz_set_si(value, 0);
     for (unsigned i = f->limbs.count; i-- > 0;) {
         mpz_mul_2exp(value, value, f->limbs.bits);
@@ -57,7 +57,7 @@ static void value_of(const struct field *f, const int32_t *limbs, mpz_t value) {
 }
 
 /* Consumes `value`. */
-static void limbs_of(const struct field *f, mpz_t value, int32_t *limbs) {
+static void limbs_of(const struct subject *f, mpz_t value, int32_t *limbs) {
     const unsigned long half = 1UL << (f->limbs.bits - 1);
     for (unsigned i = 0; i + 1 < f->limbs.count; i++) {
         mpz_add_ui(value, value, half);
@@ -70,7 +70,7 @@ static void limbs_of(const struct field *f, mpz_t value, int32_t *limbs) {
 /* A value of size below tenths / 10 of p, often just so, whose low limbs are then overwritten with
  * extremes: all alike in sign, which fills the columns, or mixed, which fills Karatsuba's factors.
  */
-static void draw(struct field *f, unsigned tenths, int32_t *limbs) {
+static void draw(struct subject *f, unsigned tenths, int32_t *limbs) {
     const int32_t half = 1 << (f->limbs.bits - 1);
     const unsigned shape = (unsigned)random_below(&f->random, 6);
     mpz_t bound;
@@ -96,7 +96,7 @@ static void draw(struct field *f, unsigned tenths, int32_t *limbs) {
     mpz_clears(bound, value, NULL);
 }
 
-static void draw_case(struct field *f, size_t index, int32_t *slots) {
+static void draw_case(struct subject *f, size_t index, int32_t *slots) {
     const size_t n = f->limbs.count;
     const bool lopsided = index % 2;
     draw(f, lopsided ? 10 * MAX_MAGNITUDE : 50, slots + A * n);
@@ -122,7 +122,7 @@ static void draw_case(struct field *f, size_t index, int32_t *slots) {
 }
 
 /* `got` * `scale` = `wanted` mod p, with `got` below `magnitude` * p and its limbs in range. */
-static void expect(const struct field *f, const char *what, const int32_t *got, mpz_srcptr scale,
+static void expect(const struct subject *f, const char *what, const int32_t *got, mpz_srcptr scale,
                    mpz_srcptr wanted, unsigned magnitude) {
     for (unsigned i = 0; i + 1 < f->limbs.count; i++)
         if (llabs(got[i]) > 1 << (f->limbs.bits - 1))
@@ -138,7 +138,7 @@ static void expect(const struct field *f, const char *what, const int32_t *got, 
     mpz_clears(value, bound, NULL);
 }
 
-static void check_case(const struct field *f, const int32_t *slots) {
+static void check_case(const struct subject *f, const int32_t *slots) {
     const size_t n = f->limbs.count;
     mpz_t x[MUL];
     mpz_t wanted;
@@ -166,9 +166,9 @@ static void check_case(const struct field *f, const int32_t *slots) {
 
 static void check_layout(struct device *device, wmsm_curve curve, wmsm_field field) {
     const struct group *group = group_find(curve);
-    struct field f = {.p = oracle_of(curve)->field.p, .random = random_seeded(8 * curve + field)};
+    struct subject f = {.p = oracle_of(curve)->field.p, .random = random_seeded(8 * curve + field)};
     wmsm_error error;
-    assert_ok(limbs_choose(group, field, &f.limbs, &error), &error);
+    assert_ok(group_limbs(group, field, &f.limbs, &error), &error);
     print_message("%s, %s: %u limbs of %u bits\n", group->name, wmsm_field_name(field),
                   f.limbs.count, f.limbs.bits);
     mpz_init(f.radix);

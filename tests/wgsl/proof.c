@@ -1,6 +1,7 @@
 /* The emitter's proof: what it accepts, and that it can refuse. */
 #include <string.h>
 
+#include "curve/library.h"
 #include "curve/registry.h"
 #include "field/emitter/columns.h"
 #include "support/testing.h"
@@ -11,7 +12,7 @@ static void every_group_has_every_layout(void **state) {
         for (wmsm_field field = WMSM_FIELD_WIDE; field <= WMSM_FIELD_NARROW; field++) {
             struct limbs limbs;
             wmsm_error error;
-            assert_ok(limbs_choose(group_find(curve), field, &limbs, &error), &error);
+            assert_ok(group_limbs(group_find(curve), field, &limbs, &error), &error);
         }
     }
 }
@@ -30,23 +31,24 @@ static void the_fewest_limbs_are_chosen(void **state) {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         struct limbs limbs;
         wmsm_error error;
-        assert_ok(limbs_choose(group_find(shapes[i].curve), shapes[i].field, &limbs, &error),
+        assert_ok(group_limbs(group_find(shapes[i].curve), shapes[i].field, &limbs, &error),
                   &error);
         assert_int_equal(limbs.count, shapes[i].count);
         assert_int_equal(limbs.bits, shapes[i].bits);
     }
 }
 
-static void expect_refusal(const struct group *group, wmsm_field field, unsigned count,
-                           unsigned bits, const char *cause) {
+static void expect_refusal(const struct field *field, wmsm_field layout, unsigned products,
+                           unsigned count, unsigned bits, const char *cause) {
     struct limbs limbs;
     wmsm_error error;
-    assert_int_equal(limbs_prove(group, field, count, bits, &limbs, &error), WMSM_ERROR_LIMIT);
+    assert_int_equal(limbs_prove(field, layout, products, count, bits, &limbs, &error),
+                     WMSM_ERROR_LIMIT);
     if (!strstr(error.message, cause)) fail_test("refused because %s", error.message);
 }
 
-static const struct group_constants *heavy_modulus(void) {
-    static struct group_constants constants;
+static const struct field_constants *heavy_modulus(void) {
+    static struct field_constants constants;
     /* Every 24-bit limb is as large as a signed limb gets. */
     for (unsigned bit = 23; bit < 24 * 19; bit += 24) constants.p.words[bit / 32] |= 1U << bit % 32;
     constants.p.words[0] |= 1;
@@ -55,13 +57,13 @@ static const struct group_constants *heavy_modulus(void) {
 
 static void unproven_layouts_are_refused(void **state) {
     (void)state;
-    const struct group heavy = {.name = "heavy", .degree = 1, .constants = heavy_modulus};
-    expect_refusal(group_find(WMSM_BLS12_381), WMSM_FIELD_SHADOW, 16, 24, "no room");
-    expect_refusal(group_find(WMSM_BN254_G2), WMSM_FIELD_NARROW, 20, 13, "no room");
-    expect_refusal(group_find(WMSM_BN254), WMSM_FIELD_WIDE, 9, 31, "no shape");
-    expect_refusal(group_find(WMSM_BN254), WMSM_FIELD_SHADOW, 11, 25, "no shape");
-    expect_refusal(&heavy, WMSM_FIELD_SHADOW, 20, 24, "can overflow");
-    expect_refusal(&heavy, WMSM_FIELD_WIDE, 16, 30, "can overflow");
+    const struct field heavy = {.name = "heavy", .constants = heavy_modulus};
+    expect_refusal(&field_bls12_381_p, WMSM_FIELD_SHADOW, 1, 16, 24, "no room");
+    expect_refusal(&field_bn254_p, WMSM_FIELD_NARROW, 2, 20, 13, "no room");
+    expect_refusal(&field_bn254_p, WMSM_FIELD_WIDE, 1, 9, 31, "no shape");
+    expect_refusal(&field_bn254_p, WMSM_FIELD_SHADOW, 1, 11, 25, "no shape");
+    expect_refusal(&heavy, WMSM_FIELD_SHADOW, 1, 20, 24, "can overflow");
+    expect_refusal(&heavy, WMSM_FIELD_WIDE, 1, 16, 30, "can overflow");
 }
 
 int main(void) {

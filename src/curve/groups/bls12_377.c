@@ -1,14 +1,15 @@
 /* BLS12-377 G1: y^2 = x^3 + 1. Parameters from EIP-2539. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_bls12_377
 #define GROUP_ID WMSM_BLS12_377
 #define GROUP_NAME "bls12-377"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD field_bls12_377_p
+#define GROUP_SCALAR_FIELD field_bls12_377_r
 #define FP_WORDS 6
-#define FP_MODULUS                                                                                 \
-    0x8508c00000000001, 0x170b5d4430000000, 0x1ef3622fba094800, 0x1a22d9f300f5138f,                \
-        0xc63b05c06ca1493b, 0x01ae3a4617c510ea
+#define FP_MODULUS BLS12_377_P
 
 static const struct group_definition definition = {
     .order = "12ab655e9a2ca55660b44d1e5c37b00159aa76fed00000010a11800000000001",

@@ -1,14 +1,15 @@
 /* BLS12-377 G2: y^2 = x^3 + 1 / u, with u^2 = -5. Parameters from EIP-2539. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_bls12_377_g2
 #define GROUP_ID WMSM_BLS12_377_G2
 #define GROUP_NAME "bls12-377-g2"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD field_bls12_377_p
+#define GROUP_SCALAR_FIELD field_bls12_377_r
 #define FP_WORDS 6
-#define FP_MODULUS                                                                                 \
-    0x8508c00000000001, 0x170b5d4430000000, 0x1ef3622fba094800, 0x1a22d9f300f5138f,                \
-        0xc63b05c06ca1493b, 0x01ae3a4617c510ea
+#define FP_MODULUS BLS12_377_P
 #define FP2_NONRESIDUE 5
 
 static const struct group_definition definition = {

@@ -1,14 +1,15 @@
 /* BLS12-381 G2: y^2 = x^3 + 4 (1 + u), with u^2 = -1. Parameters from EIP-2537. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_bls12_381_g2
 #define GROUP_ID WMSM_BLS12_381_G2
 #define GROUP_NAME "bls12-381-g2"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD field_bls12_381_p
+#define GROUP_SCALAR_FIELD field_bls12_381_r
 #define FP_WORDS 6
-#define FP_MODULUS                                                                                 \
-    0xb9feffffffffaaab, 0x1eabfffeb153ffff, 0x6730d2a0f6b0f624, 0x64774b84f38512bf,                \
-        0x4b1ba7b6434bacd7, 0x1a0111ea397fe69a
+#define FP_MODULUS BLS12_381_P
 #define FP2_NONRESIDUE 1
 
 static const struct group_definition definition = {

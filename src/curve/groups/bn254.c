@@ -1,12 +1,15 @@
 /* BN254 G1 (alt_bn128): y^2 = x^3 + 3. Parameters from EIP-196. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_bn254
 #define GROUP_ID WMSM_BN254
 #define GROUP_NAME "bn254"
 #define GROUP_PRIME_ORDER true
+#define GROUP_BASE_FIELD field_bn254_p
+#define GROUP_SCALAR_FIELD field_bn254_r
 #define FP_WORDS 4
-#define FP_MODULUS 0x3c208c16d87cfd47, 0x97816a916871ca8d, 0xb85045b68181585d, 0x30644e72e131a029
+#define FP_MODULUS BN254_P
 
 static const struct group_definition definition = {
     .order = "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",

@@ -1,13 +1,15 @@
 /* Edwards-BLS12: -x^2 + y^2 = 1 + 3021 x^2 y^2 over the scalar field of BLS12-377, with cofactor 4.
  * The generator is that of arkworks. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_ed_bls12_377
 #define GROUP_ID WMSM_ED_BLS12_377
 #define GROUP_NAME "ed-bls12-377"
 #define GROUP_PRIME_ORDER false
+#define GROUP_BASE_FIELD field_bls12_377_r
 #define FP_WORDS 4
-#define FP_MODULUS 0x0a11800000000001, 0x59aa76fed0000001, 0x60b44d1e5c37b001, 0x12ab655e9a2ca556
+#define FP_MODULUS BLS12_377_R
 #define GROUP_EDWARDS
 
 static const struct group_definition definition = {

@@ -1,12 +1,15 @@
 /* Grumpkin: y^2 = x^3 - 17, with the p and r of BN254 exchanged. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_grumpkin
 #define GROUP_ID WMSM_GRUMPKIN
 #define GROUP_NAME "grumpkin"
 #define GROUP_PRIME_ORDER true
+#define GROUP_BASE_FIELD field_bn254_r
+#define GROUP_SCALAR_FIELD field_bn254_p
 #define FP_WORDS 4
-#define FP_MODULUS 0x43e1f593f0000001, 0x2833e84879b97091, 0xb85045b68181585d, 0x30644e72e131a029
+#define FP_MODULUS BN254_R
 
 static const struct group_definition definition = {
     .order = "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47",

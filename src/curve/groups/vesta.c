@@ -1,12 +1,15 @@
 /* Vesta: y^2 = x^3 + 5, with the generator (-1, 2). Its order is the p of Pallas. */
 #include "curve/group.h"
+#include "field/moduli.h"
 
 #define GROUP group_vesta
 #define GROUP_ID WMSM_VESTA
 #define GROUP_NAME "vesta"
 #define GROUP_PRIME_ORDER true
+#define GROUP_BASE_FIELD field_vesta_p
+#define GROUP_SCALAR_FIELD field_pallas_p
 #define FP_WORDS 4
-#define FP_MODULUS 0x8c46eb2100000001, 0x224698fc0994a8dd, 0x0000000000000000, 0x4000000000000000
+#define FP_MODULUS VESTA_P
 
 static const struct group_definition definition = {
     .order = "40000000000000000000000000000000224698fc094cf91b992d30ed00000001",

@@ -1,5 +1,5 @@
 /* Template: the field of coordinates, and what follows from either kind. */
-#include "field/template/fp.h"
+#include "field/template/fp_powers.h"
 
 #ifdef FP2_NONRESIDUE
 #include "curve/template/fe_quadratic.h"

@@ -2,7 +2,9 @@
  *
  *   GROUP                  the name of the `const struct group` to export
  *   GROUP_ID, GROUP_NAME, GROUP_PRIME_ORDER
- *   FP_WORDS, FP_MODULUS   see fp.h
+ *   GROUP_BASE_FIELD       a `const struct field`
+ *   GROUP_SCALAR_FIELD     another, if the library has it
+ *   FP_WORDS, FP_MODULUS   of the base field, whose arithmetic the group inlines: see fp.h
  *   FP2_NONRESIDUE         only if coordinates lie in Fp2
  *   GROUP_EDWARDS          only for that shape
  *   definition             a static struct group_definition
@@ -35,7 +37,8 @@ _Static_assert(FP_WORDS <= MAX_ELEMENT_WORDS && sizeof(point) <= sizeof(group_po
                "the field is wider than the library's buffers");
 
 static void derive(void) {
-    constants.p = natural_from_words(fp_modulus.words, FP_WORDS);
+    if (GROUP.scalar_field) GROUP.scalar_field->constants();
+    constants.p = GROUP.base_field->constants()->p;
     constants.r = natural_from_hex(definition.order);
     for (unsigned i = 0; i < 2; i++) {
         constants.coefficient[i] = natural_from_hex(definition.coefficient[i]);
@@ -81,21 +84,6 @@ static void to_host_point(const group_point *a, void *host_point) {
     memcpy(host_point, &result, sizeof result);
 }
 
-static void power_of_two(uint64_t *element, int exponent) {
-    enum { R_BITS = 64 * FP_WORDS };
-    const fp r_inverse = {{1}};
-    fp power = fp_one;
-    for (; exponent < 0; exponent += R_BITS) fp_mul(&power, &power, &r_inverse);
-    for (; exponent >= R_BITS; exponent -= R_BITS) fp_mul(&power, &power, &fp_r_squared);
-    for (; exponent > 0; exponent--) fp_add(&power, &power, &power);
-    memcpy(element, &power, sizeof power);
-}
-
-static void scale(uint64_t *elements, size_t count, const uint64_t *factor) {
-    fp *each = (fp *)elements;
-    for (size_t i = 0; i < count; i++) fp_mul(&each[i], &each[i], (const fp *)factor);
-}
-
 const struct group GROUP = {
     .id = GROUP_ID,
     .name = GROUP_NAME,
@@ -104,6 +92,10 @@ const struct group GROUP = {
 #else
     .shape = SHAPE_WEIERSTRASS,
     .endomorphism = affine_endomorphism,
+#endif
+    .base_field = &GROUP_BASE_FIELD,
+#ifdef GROUP_SCALAR_FIELD
+    .scalar_field = &GROUP_SCALAR_FIELD,
 #endif
     .element_bytes = sizeof(fp),
     .degree = FE_DEGREE,
@@ -117,8 +109,6 @@ const struct group GROUP = {
     .double_times = double_times,
     .is_valid = is_valid,
     .to_host_point = to_host_point,
-    .power_of_two = power_of_two,
-    .scale = scale,
     .decompress = affine_decompress,
     .is_on_curve = affine_is_on_curve,
     .is_in_subgroup = affine_is_in_subgroup,

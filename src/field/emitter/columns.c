@@ -95,13 +95,13 @@ bool sum_is_exact(const struct limbs *limbs, const struct sum *sum, bool merged)
 
         /* What must fit the column's integer: all of it, or what the estimates leave over. */
         uint64_t held = total;
-        if (limbs->field == WMSM_FIELD_SHADOW) {
+        if (limbs->layout == WMSM_FIELD_SHADOW) {
             held = unestimated;
             for (unsigned part = 0; part < SUM_PARTS; part++)
                 if (counts[part]) held += estimate_error(bounds[part], counts[part]) + radix;
             if (carry >> 30) return false;
         }
-        if (held >> (limbs->field == WMSM_FIELD_WIDE ? 63 : 31)) return false;
+        if (held >> (limbs->layout == WMSM_FIELD_WIDE ? 63 : 31)) return false;
     }
     return true;
 }

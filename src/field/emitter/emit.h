@@ -1,4 +1,4 @@
-/* The emitter: the unrolled limb arithmetic and the constants that the .wgsl files build on. */
+/* The unrolled limb arithmetic that the .wgsl files build on. */
 #ifndef WMSM_FIELD_EMITTER_EMIT_H
 #define WMSM_FIELD_EMITTER_EMIT_H
 
@@ -9,8 +9,6 @@
 void emit_products(struct text *out, const struct limbs *limbs);
 
 /* The types Fp, FpWords and FpQuad, and all that is linear on them. */
-void emit_linear(struct text *out, const struct group *group, const struct limbs *limbs);
-
-void emit_constants(struct text *out, const struct group *group, const struct limbs *limbs);
+void emit_linear(struct text *out, const struct limbs *limbs);
 
 #endif

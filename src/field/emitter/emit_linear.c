@@ -105,8 +105,8 @@ static void emit_vectors(struct text *out, const struct limbs *limbs) {
     text_print(out, ");\n}\n");
 }
 
-void emit_linear(struct text *out, const struct group *group, const struct limbs *limbs) {
-    const unsigned words = group->element_bytes / 4;
+void emit_linear(struct text *out, const struct limbs *limbs) {
+    const unsigned words = limbs->field->element_bytes / 4;
     text_print(out,
                "\nalias Fp = array<i32, %u>;\n"
                "alias FpWords = array<vec4u, %u>; // an unsigned integer, little-endian\n"

@@ -46,12 +46,12 @@ static void add_term(struct emitter *e, const struct term *term) {
     const word x = integer(e, term->x);
     const word y = integer(e, term->y);
     const char *twice = term->doubled ? "2 * " : "";
-    if (e->limbs->field == WMSM_FIELD_WIDE) {
+    if (e->limbs->layout == WMSM_FIELD_WIDE) {
         text_print(e->out, "    t += u64(i64(%s%s) * i64(%s));\n", twice, x.chars, y.chars);
         return;
     }
     text_print(e->out, "    t += u32(%s%s) * u32(%s);", twice, x.chars, y.chars);
-    if (e->limbs->field == WMSM_FIELD_SHADOW) {
+    if (e->limbs->layout == WMSM_FIELD_SHADOW) {
         const unsigned part = e->merged ? 0 : term->part;
         if (e->estimated[part])
             text_print(e->out, " f%u = fma(%sf32(%s), f32(%s), f%u);", part, twice, x.chars,
@@ -72,9 +72,9 @@ static void find_quotient(const struct emitter *e, unsigned k) {
 
 static void carry_out(struct emitter *e) {
     const unsigned bits = e->limbs->bits;
-    if (e->limbs->field == WMSM_FIELD_WIDE) {
+    if (e->limbs->layout == WMSM_FIELD_WIDE) {
         text_print(e->out, "    t = u64(i64(t) >> %u);\n", bits);
-    } else if (e->limbs->field == WMSM_FIELD_NARROW) {
+    } else if (e->limbs->layout == WMSM_FIELD_NARROW) {
         text_print(e->out, "    t = u32(i32(t) >> %u);\n", bits);
     } else {
         /* The estimates give most of the carry; what they leave fits the exact low 32 bits. */
@@ -191,7 +191,7 @@ static void karatsuba_column(struct emitter *e, unsigned k) {
 
 static void emit_sum(struct text *out, const struct limbs *limbs, const struct sum *sum) {
     struct emitter e = {out, limbs, sum, sum_is_exact(limbs, sum, true), {false}};
-    const bool wide = limbs->field == WMSM_FIELD_WIDE;
+    const bool wide = limbs->layout == WMSM_FIELD_WIDE;
     const bool karatsuba = wide && !sum->short_b; /* a subtraction is cheaper only than these */
     const char *b = sum->short_b ? "i32" : "Fp";
 
@@ -202,7 +202,7 @@ static void emit_sum(struct text *out, const struct limbs *limbs, const struct s
     name_limbs(&e);
     text_print(out, "    var t = %s;\n", wide ? "0lu" : "0u");
     if (karatsuba) text_print(out, "    var diagonal = 0lu;\n");
-    if (limbs->field == WMSM_FIELD_SHADOW)
+    if (limbs->layout == WMSM_FIELD_SHADOW)
         text_print(out, "    var h = 0u; var f0 = 0f; var f1 = 0f; var f2 = 0f;\n");
 
     for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {

@@ -7,16 +7,15 @@
 enum { NARROW_BITS = 13 };
 
 /* A sum of two limbs and a carry must fit i32; a shadow limb must be exact in f32. */
-static unsigned widest_limb(wmsm_field field) {
-    return field == WMSM_FIELD_WIDE ? 30 : field == WMSM_FIELD_SHADOW ? 24 : NARROW_BITS;
+static unsigned widest_limb(wmsm_field layout) {
+    return layout == WMSM_FIELD_WIDE ? 30 : layout == WMSM_FIELD_SHADOW ? 24 : NARROW_BITS;
 }
 
 /* A Montgomery sum S comes out as |S| / R + p / 2 or less, so R above 2 |S| / p gives magnitude 1.
- * In Fp2 a component of a product sums 1 + nonresidue products of components. */
-static unsigned radix_bits(const struct group *group) {
-    const unsigned products = group->degree == 2 ? 1 + group->nonresidue : 1;
+ */
+static unsigned radix_bits(const struct field *field, unsigned products) {
     const natural factor = natural_of((uint64_t)2 * PRODUCT_BUDGET * products + 1);
-    const natural least = natural_mul(&group->constants()->p, &factor);
+    const natural least = natural_mul(&field->constants()->p, &factor);
     return natural_bits(&least);
 }
 
@@ -37,22 +36,23 @@ void limbs_split(const struct limbs *limbs, const natural *value, bool negate,
     }
 }
 
-wmsm_status limbs_prove(const struct group *group, wmsm_field field, unsigned count, unsigned bits,
-                        struct limbs *limbs, wmsm_error *error) {
-    if (count < 2 || count > MAX_LIMBS || bits < NARROW_BITS || bits > widest_limb(field))
+wmsm_status limbs_prove(const struct field *field, wmsm_field layout, unsigned products,
+                        unsigned count, unsigned bits, struct limbs *limbs, wmsm_error *error) {
+    if (count < 2 || count > MAX_LIMBS || bits < NARROW_BITS || bits > widest_limb(layout))
         return fail(error, WMSM_ERROR_LIMIT, "%u limbs of %u bits are no shape of this layout",
                     count, bits);
-    if (count * bits < radix_bits(group))
+    if (count * bits < radix_bits(field, products))
         return fail(error, WMSM_ERROR_LIMIT, "%u limbs of %u bits leave %s no room for lazy sums",
-                    count, bits, group->name);
+                    count, bits, field->name);
 
-    const natural *p = &group->constants()->p;
+    const natural *p = &field->constants()->p;
     const natural magnitude = natural_of(MAX_MAGNITUDE);
     const natural largest = natural_mul(p, &magnitude);
     /* Bernstein and Yang, "Fast constant-time gcd computation", theorem 11.2. */
     const unsigned division_steps = (49 * (natural_bits(p) + 1) + 80) / 17;
     *limbs = (struct limbs){
         .field = field,
+        .layout = layout,
         .count = count,
         .bits = bits,
         .inverse = negative_inverse(p->words[0]),
@@ -72,12 +72,14 @@ wmsm_status limbs_prove(const struct group *group, wmsm_field field, unsigned co
     return WMSM_OK;
 }
 
-wmsm_status limbs_choose(const struct group *group, wmsm_field field, struct limbs *limbs,
-                         wmsm_error *error) {
-    const unsigned needed = radix_bits(group);
-    for (unsigned count = MAX(2, (unsigned)divide_up(needed, widest_limb(field)));; count++) {
+wmsm_status limbs_choose(const struct field *field, wmsm_field layout, unsigned products,
+                         struct limbs *limbs, wmsm_error *error) {
+    const unsigned needed = radix_bits(field, products);
+    for (unsigned count = MAX(2, (unsigned)divide_up(needed, widest_limb(layout)));; count++) {
         const unsigned bits = MAX(NARROW_BITS, (unsigned)divide_up(needed, count));
-        if (count >= MAX_LIMBS) return limbs_prove(group, field, count, bits, limbs, error);
-        if (limbs_prove(group, field, count, bits, limbs, NULL) == WMSM_OK) return WMSM_OK;
+        if (count >= MAX_LIMBS)
+            return limbs_prove(field, layout, products, count, bits, limbs, error);
+        if (limbs_prove(field, layout, products, count, bits, limbs, NULL) == WMSM_OK)
+            return WMSM_OK;
     }
 }

@@ -9,17 +9,18 @@
 
 #include <wmsm/tuning.h>
 
-#include "curve/group.h"
+#include "field/field.h"
 
 enum {
     MAX_LIMBS = 32,
     MAX_MAGNITUDE = 48, /* of any factor */
-    /* A product of coordinates has magnitude 1 if its factors' magnitudes multiply to this. */
+    /* A product has magnitude 1 if its factors' magnitudes multiply to at most this. */
     PRODUCT_BUDGET = 30,
 };
 
 struct limbs {
-    wmsm_field field;
+    const struct field *field;
+    wmsm_field layout;
     unsigned count, bits;
     int32_t modulus[MAX_LIMBS];
     uint32_t inverse;     /* -1 / p mod 2^32 */
@@ -27,13 +28,19 @@ struct limbs {
     unsigned gcd_batches; /* of `bits` division steps each, that end any inversion */
 };
 
-/* Refuses, with WMSM_ERROR_LIMIT, a shape whose arithmetic it cannot prove exact. */
-wmsm_status limbs_prove(const struct group *group, wmsm_field field, unsigned count, unsigned bits,
-                        struct limbs *limbs, wmsm_error *error);
+/* R is 2 to this power. */
+static inline unsigned limbs_radix_bits(const struct limbs *limbs) {
+    return limbs->count * limbs->bits;
+}
+
+/* Refuses, with WMSM_ERROR_LIMIT, a shape whose arithmetic it cannot prove exact. R must leave room
+ * for `products` times PRODUCT_BUDGET: 1 in the field itself, more under an extension. */
+wmsm_status limbs_prove(const struct field *field, wmsm_field layout, unsigned products,
+                        unsigned count, unsigned bits, struct limbs *limbs, wmsm_error *error);
 
 /* The proven shape with the fewest limbs. */
-wmsm_status limbs_choose(const struct group *group, wmsm_field field, struct limbs *limbs,
-                         wmsm_error *error);
+wmsm_status limbs_choose(const struct field *field, wmsm_field layout, unsigned products,
+                         struct limbs *limbs, wmsm_error *error);
 
 /* The limbs of `value`, or of its negative. */
 void limbs_split(const struct limbs *limbs, const natural *value, bool negate,

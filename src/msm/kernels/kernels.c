@@ -4,7 +4,6 @@
 
 #include "base/embedded.h"
 #include "base/integer.h"
-#include "field/emitter/emit.h"
 
 const struct kernel_info kernel_infos[KERNELS] = {
     [KERNEL_DECODE] = {"decode", {"raw_points"}, "rw", true, false},
@@ -77,29 +76,11 @@ bool shader_equals(const struct shader *a, const struct shader *b) {
 wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error) {
     const struct group *group = shader->group;
     struct limbs limbs;
-    if (group) TRY(limbs_choose(group, shader->field, &limbs, error));
+    if (group) TRY(group_limbs(group, shader->field, &limbs, error));
     text_print(out, "const WORKGROUP = %uu;\nconst COOP_G = %uu;\n", shader->workgroup_size,
                shader->coop_g);
     embedded_print(out, "gpu", "launch");
-    if (!group) return WMSM_OK;
-
-    text_print(out, "\n// ---- emitted for %s: %u limbs of %u bits\n", group->name, limbs.count,
-               limbs.bits);
-    emit_constants(out, group, &limbs);
-    emit_linear(out, group, &limbs);
-    emit_products(out, &limbs);
-    embedded_print(out, "field/wgsl", "fp");
-    embedded_print(out, "field/wgsl", "invert");
-    embedded_print(out, "curve/wgsl", group->degree == 2 ? "quadratic" : "prime");
-    embedded_print(out, "curve/wgsl", "root");
-    embedded_print(out, "curve/wgsl", "points");
-    if (group->shape == SHAPE_EDWARDS) {
-        embedded_print(out, "curve/wgsl", "edwards");
-    } else {
-        embedded_print(out, "curve/wgsl", "weierstrass");
-        embedded_print(out, "curve/wgsl", "xyzz_looped");
-        embedded_print(out, "curve/wgsl", shader->unrolled ? "mixed_unrolled" : "mixed_looped");
-    }
+    if (group) group_print_library(out, group, &limbs, shader->unrolled);
     return WMSM_OK;
 }
 

@@ -3,7 +3,7 @@
 #define WMSM_MSM_KERNELS_KERNELS_H
 
 #include "base/text.h"
-#include "field/emitter/limbs.h"
+#include "curve/library.h"
 
 enum kernel {
     KERNEL_DECODE,

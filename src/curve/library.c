@@ -1,0 +1,66 @@
+#include "curve/library.h"
+
+#include "base/embedded.h"
+#include "field/emitter/library.h"
+
+/* In Fp2 a component of a product sums 1 + nonresidue products of components. */
+wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
+                        wmsm_error *error) {
+    const unsigned products = group->degree == 2 ? 1 + group->nonresidue : 1;
+    return limbs_choose(group->base_field, layout, products, limbs, error);
+}
+
+/* NAME_BITS and name_bit(i). A switch, since some drivers misread an indexed constant array. */
+static void print_exponent(struct text *out, const char *upper, const char *lower,
+                           const natural *value) {
+    const unsigned bits = natural_bits(value);
+    text_print(out,
+               "\nconst %s_BITS = %uu;\nfn %s_bit(i: u32) -> bool {\n"
+               "    var word = 0u;\n    switch i >> 5 {\n",
+               upper, bits, lower);
+    for (unsigned w = 0; w < divide_up(bits, 32); w++)
+        text_print(out, "        case %uu: { word = 0x%08xu; }\n", w, value->words[w]);
+    text_print(out, "        default: {}\n    }\n"
+                    "    return (shift_right(word, i & 31) & 1) == 1;\n}\n");
+}
+
+/* The coordinate field has 2^TWO_ADICITY * (2 * ROOT_EXPONENT + 1) + 1 elements. */
+static void print_root_exponent(struct text *out, const struct group *group) {
+    const natural *p = &group->constants()->p;
+    const natural size = group->degree == 2 ? natural_mul(p, p) : *p;
+    unsigned two_adicity = 1;
+    while (!natural_field(&size, two_adicity, 1)) two_adicity++;
+    const natural exponent = natural_shift_right(&size, two_adicity + 1);
+    print_exponent(out, "ROOT_EXPONENT", "root_exponent", &exponent);
+    text_print(out, "const TWO_ADICITY = %uu;\n", two_adicity);
+}
+
+static void print_constants(struct text *out, const struct group *group,
+                            const struct limbs *limbs) {
+    const struct group_constants *c = group->constants();
+    text_print(out, "\n// ---- emitted for %s\nconst DEGREE = %uu;\nconst NONRESIDUE = %uu;\n",
+               group->name, group->degree, group->nonresidue);
+    field_print_element(out, limbs, "COEFFICIENT_0", &c->coefficient[0]);
+    field_print_element(out, limbs, "COEFFICIENT_1", &c->coefficient[1]);
+    field_print_element(out, limbs, "ROOT_OF_UNITY_0", &c->root_of_unity[0]);
+    field_print_element(out, limbs, "ROOT_OF_UNITY_1", &c->root_of_unity[1]);
+    print_root_exponent(out, group);
+    print_exponent(out, "ORDER", "order", &c->r);
+}
+
+void group_print_library(struct text *out, const struct group *group, const struct limbs *limbs,
+                         bool unrolled) {
+    field_print_library(out, limbs);
+    embedded_print(out, "field/wgsl", "invert");
+    print_constants(out, group, limbs);
+    embedded_print(out, "curve/wgsl", group->degree == 2 ? "quadratic" : "prime");
+    embedded_print(out, "curve/wgsl", "root");
+    embedded_print(out, "curve/wgsl", "points");
+    if (group->shape == SHAPE_EDWARDS) {
+        embedded_print(out, "curve/wgsl", "edwards");
+    } else {
+        embedded_print(out, "curve/wgsl", "weierstrass");
+        embedded_print(out, "curve/wgsl", "xyzz_looped");
+        embedded_print(out, "curve/wgsl", unrolled ? "mixed_unrolled" : "mixed_looped");
+    }
+}
