@@ -28,6 +28,7 @@ extern "C" {
 typedef struct wmsm_context wmsm_context;
 typedef struct wmsm_bases wmsm_bases;
 typedef struct wmsm_job wmsm_job;
+typedef struct wmsm_vector wmsm_vector; /* see <wmsm/ntt.h> */
 
 /* Contexts */
 
