@@ -53,9 +53,8 @@ async function buildPackage(define) {
     banner: { js: "var wmsmScript=globalThis.document?.currentScript?.src??location.href;" },
     define: { ...define, "import.meta.url": "wmsmScript" },
   });
-  await build({
-    ...modules,
-    outdir: "dist/node",
+  /** @type {import("esbuild").BuildOptions} */
+  const node = {
     platform: "node",
     alias: { "#host": "./src/host/node.ts" },
     external: ["webgpu"],
@@ -63,7 +62,13 @@ async function buildPackage(define) {
       WORKER_SOURCE: await workerSource("node"),
       WASM_BASE64: JSON.stringify(readFileSync("dist/wmsm.wasm", "base64")),
     },
-  });
+  };
+  const nodeEntries = [...entryPoints, "src/register.ts"];
+  await build({ ...modules, ...node, entryPoints: nodeEntries, outdir: "dist/node" });
+  // For loaders that cannot require an ES module, such as Jest. One file serves every entry point,
+  // so that they share their classes.
+  const commonJs = { entryPoints: ["src/global.ts"], outfile: "dist/node/wmsm.cjs" };
+  await build({ ...library, ...node, ...commonJs, format: "cjs" });
   run(process.execPath, "node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json");
   cpSync("../LICENSE", "LICENSE");
 }

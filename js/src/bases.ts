@@ -3,7 +3,7 @@ import type { Codec } from "./core/codec.js";
 import type { Batch, PointSet } from "./core/work.js";
 import { checkInteger, WmsmError } from "./errors.js";
 import type { Router } from "./router.js";
-import type { BatchItem, BatchOptions, Curve, LoadOptions, MsmOptions } from "./types.js";
+import type { BatchItem, Curve, LoadOptions, MsmOptions } from "./types.js";
 import type { Scalars, Sum } from "./types.js";
 import { isList, readScalars, unpackPoint } from "./values.js";
 
@@ -30,12 +30,12 @@ export class Bases<C extends Curve = Curve> {
 
   /** The sum of `scalars[i] * bases[offset + i]`. The scalars are borrowed until it settles. */
   async msm(scalars: Scalars, options: MsmOptions = {}): Promise<Sum<C>> {
-    const [sum] = await this.msmBatch([{ scalars, offset: options.offset }], options);
+    const [sum] = await this.msmBatch([{ scalars }], options);
     return sum as Sum<C>;
   }
 
   /** Many sums, of any lengths and offsets, in one submission and one read-back. */
-  async msmBatch(items: readonly BatchItem[], options: BatchOptions = {}): Promise<Sum<C>[]> {
+  async msmBatch(items: readonly BatchItem[], options: MsmOptions = {}): Promise<Sum<C>[]> {
     const set = this.#set;
     if (!set || this.#disposed) throw new WmsmError("argument", "these bases were disposed of");
     if (items.length === 0) return [];
@@ -67,8 +67,8 @@ export class Bases<C extends Curve = Curve> {
     this.dispose();
   }
 
-  #batch(set: PointSet, items: readonly BatchItem[], options: BatchOptions): Batch {
-    // The core would not notice on the CPU, where a worker may see only a part of the batch.
+  #batch(set: PointSet, items: readonly BatchItem[], options: MsmOptions): Batch {
+    // The C library checks this too, but a worker passes it only a part of the batch.
     if (items.length > MAX_BATCH) {
       const msms = `${items.length} MSMs in one request`;
       throw new WmsmError("limit", `${msms} are more than the limit of ${MAX_BATCH}`);
@@ -81,7 +81,11 @@ export class Bases<C extends Curve = Curve> {
     const format = this.#codec.format(set.group, encoding);
     const msms = items.map((item, i) => {
       const scalars = readScalars(item.scalars, format, i);
-      const offset = checkInteger("offset", item.offset ?? 0, Number.MAX_SAFE_INTEGER);
+      const offset = checkInteger(
+        "offset",
+        item.offset ?? options.offset ?? 0,
+        Number.MAX_SAFE_INTEGER,
+      );
       const count = scalars.length / format.scalarBytes;
       if (offset + count <= set.count) return { scalars, offset, count };
       const range = `${count} scalars at offset ${offset}`;

@@ -1,12 +1,14 @@
 import { host } from "#host";
 import { Bases } from "./bases.js";
 import { Codec } from "./core/codec.js";
+import { renewing } from "./core/core.js";
 import { Engine } from "./core/engine.js";
 import type { PointSet } from "./core/work.js";
 import { CpuBackend } from "./cpu/backend.js";
+import { Pool } from "./cpu/pool.js";
 import { checkInteger, hasCode, WmsmError } from "./errors.js";
 import { GpuBackend } from "./gpu/backend.js";
-import { isA } from "./kinds.js";
+import { compileModule } from "./module.js";
 import { Router } from "./router.js";
 import type { BatchOptions, Choice, ContextOptions, Curve, Device, JobOptions } from "./types.js";
 import type { KnownOptions, LoadOptions, Point, Points, Report, Scalars } from "./types.js";
@@ -14,21 +16,10 @@ import type { Sum, TuneOptions, Tuning } from "./types.js";
 import { checkPointBytes, isList, readPoints, readScalars, unpackPoint } from "./values.js";
 
 const MAX_WORKERS = 256;
-/** Past this many, a worker's share is too thin to pay for its start and its memory. */
+/** With more workers, each has too few points to repay its start-up and its memory. */
 const MOST_DEFAULT_WORKERS = 32;
-/** Past this many, one is left to the caller: the last worker to wake would wait milliseconds for it. */
+/** With more cores, one stays free for the calling thread, which must wake every worker in turn. */
 const FEW_CORES = 8;
-
-let packaged: Promise<WebAssembly.Module> | undefined;
-
-async function compile(wasm: ContextOptions["wasm"]): Promise<WebAssembly.Module> {
-  if (typeof wasm === "string" || isA("URL", wasm)) return host.compile(String(wasm));
-  if (wasm) return isA("WebAssembly.Module", wasm) ? wasm : WebAssembly.compile(wasm);
-  return (packaged ??= host.compile().catch((error: unknown) => {
-    packaged = undefined;
-    throw error;
-  }));
-}
 
 function defaultWorkers(cores: number): number {
   return cores <= FEW_CORES ? cores : Math.min(cores - 1, MOST_DEFAULT_WORKERS);
@@ -39,10 +30,11 @@ export async function createContext(options: ContextOptions = {}): Promise<Conte
   const { device = "auto", limits, maxMemory, tuning } = options;
   const workers = options.workers ?? defaultWorkers(host.cores);
   checkInteger("workers", workers, MAX_WORKERS);
-  const module = await compile(options.wasm);
-  // This engine runs no job. It has the core check the options, and lends the codec its instance.
-  const codec = new Codec((await Engine.create(module, { limits, maxMemory, tuning })).core);
-  const cpu = new CpuBackend(module, codec, workers, { tuning });
+  const module = await compileModule(options.wasm);
+  // This engine runs no job. Creating it checks the options, and the codec then uses its instance.
+  const { core } = await Engine.create(module, { limits, maxMemory, tuning });
+  const codec = new Codec(renewing(module, core));
+  const cpu = new CpuBackend(codec, new Pool(module, workers, { tuning }));
   return new Context(codec, new Router(cpu, new GpuBackend(module, options), device));
 }
 
@@ -56,6 +48,11 @@ export class Context {
   constructor(codec: Codec, router: Router) {
     this.#codec = codec;
     this.#router = router;
+  }
+
+  /** Where jobs run unless they say otherwise. */
+  get device(): Device {
+    return this.#router.device;
   }
 
   /** Copies, decodes and checks the points. */
@@ -85,7 +82,7 @@ export class Context {
     }
     using bases = await this.#load<C>(set, { ...options, onProgress: undefined });
     const scalarEncoding = { ...format.fields, scalarStride: 0 };
-    return await bases.msm(packed, { ...options, scalarEncoding, offset: 0 });
+    return await bases.msm(packed, { ...options, scalarEncoding });
   }
 
   /** Starts what `curve` will run on, so that no MSM has to, and says which device that is. */

@@ -9,12 +9,30 @@ export interface BigBuffer {
 
 export type FfBuffer = Uint8Array | BigBuffer;
 
+export type MultiExp = (
+  bases: FfBuffer,
+  scalars: FfBuffer,
+  ...rest: unknown[]
+) => Promise<Uint8Array>;
+
+/** Gives a range of the points' bytes, as from a file. */
+export type PointReader = (offset: number, length: number) => Promise<Uint8Array>;
+
+export type ChunkedMultiExp = (
+  readBases: PointReader,
+  basesBytes: number,
+  scalars: FfBuffer,
+  ...rest: unknown[]
+) => Promise<Uint8Array>;
+
 export interface FfGroup {
   readonly F: { readonly n8: number };
   readonly zero: Uint8Array;
   add(a: Uint8Array, b: Uint8Array): Uint8Array;
   toJacobian(a: Uint8Array): Uint8Array;
-  multiExpAffine: (bases: FfBuffer, scalars: FfBuffer, ...rest: unknown[]) => Promise<Uint8Array>;
+  multiExpAffine: MultiExp;
+  /** Versions after 0.3.1 may have it, and Groth16 then calls it instead. */
+  multiExpAffineChunked?: ChunkedMultiExp;
 }
 
 export interface FfCurve {

@@ -1,3 +1,3 @@
-// The entry point of the classic script, whose global `wmsm` holds both modules' exports.
+// Every entry point in one, for the classic script and for CommonJS, which cannot share chunks.
 export * from "./index.js";
 export * from "./snarkjs.js";

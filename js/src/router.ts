@@ -4,7 +4,7 @@ import type { Group } from "./core/codec.js";
 import { batchWeight } from "./core/weight.js";
 import type { Backend, Batch, Outcome, PointSet } from "./core/work.js";
 import type { CpuBackend } from "./cpu/backend.js";
-import { checkChoice, disposedError, hasCode, messageOf, WmsmError } from "./errors.js";
+import { checkChoice, disposedError, hasCode, messageOf, type WmsmError } from "./errors.js";
 import type { GpuBackend } from "./gpu/backend.js";
 import { cpuForecastMs, Timings } from "./timings.js";
 import type { Device, JobOptions } from "./types.js";
@@ -31,7 +31,6 @@ interface Route {
 
 /** Sends each job to a device, and under "auto" keeps the CPU serving while the GPU cannot. */
 export class Router {
-  readonly #device: Device;
   readonly #timings = new Timings();
   /** Groups whose jobs would have liked the GPU, by id. */
   readonly #wanted = new Map<number, Group>();
@@ -47,13 +46,13 @@ export class Router {
   constructor(
     readonly cpu: CpuBackend,
     readonly gpu: GpuBackend,
-    device: Device,
+    readonly device: Device,
   ) {
-    this.#device = checkDevice(device);
+    checkDevice(device);
   }
 
   async prepare(group: Group, job: Job): Promise<"cpu" | "gpu"> {
-    const device = checkDevice(job.device ?? this.#device);
+    const device = checkDevice(job.device ?? this.device);
     if (device === "gpu") await this.gpu.prepare(group, job);
     else await abortable(this.cpu.prepare(group), job.signal);
     if (device === "auto") await abortable(this.#warm(group), job.signal);
@@ -77,7 +76,8 @@ export class Router {
     const ms = report.device === "cpu" && !fellBack ? performance.now() - start : report.ms;
     this.#timings.record(report.device, set.group, terms, ms);
     if (report.device === "cpu" && this.#wanted.size > 0) this.#servedMs += report.ms;
-    return { sums, report: report.fellBack ? report : { ...report, note, fellBack } };
+    const notes = [note, report.note].filter(Boolean).join("; ");
+    return { sums, report: { ...report, note: notes, fellBack: fellBack || report.fellBack } };
   }
 
   release(set: PointSet): void {
@@ -98,7 +98,7 @@ export class Router {
     job: Job,
     task: (backend: Backend) => Promise<T>,
   ): Promise<{ value: T; note: string; fellBack: boolean }> {
-    const device = checkDevice(job.device ?? this.#device);
+    const device = checkDevice(job.device ?? this.device);
     this.#cancelPause?.();
     this.#running++;
     try {
@@ -160,8 +160,7 @@ export class Router {
   async #compile(group: Group): Promise<void> {
     if (this.#barred || this.gpu.isReady(group)) return;
     try {
-      const { adapter } = await this.gpu.choice(group);
-      if (adapter.software) throw new WmsmError("no-gpu", "the only adapter is a software one");
+      await this.gpu.requireHardware();
       await this.gpu.prepare(group, {});
     } catch (error) {
       if (!isGpuFailure(error)) throw error;

@@ -1,6 +1,7 @@
 import { type Context, createContext } from "./context.js";
-import { checkInteger, hasCode, WmsmError } from "./errors.js";
-import { type FfBuffer, type FfGroup, rangeOf, watchCurve } from "./ffjavascript.js";
+import { checkInteger, WmsmError } from "./errors.js";
+import type { FfBuffer, FfGroup, MultiExp, PointReader } from "./ffjavascript.js";
+import { rangeOf, watchCurve } from "./ffjavascript.js";
 import { ResidentBases } from "./resident.js";
 import type { ContextOptions, Curve, Report } from "./types.js";
 
@@ -15,7 +16,7 @@ export interface Counters {
   /** MSMs that ran on each device. */
   gpu: number;
   cpu: number;
-  /** Calls left to snarkjs's own code: bad points, or scalars of more than 32 bytes. */
+  /** Calls left to snarkjs: bad points, scalars of more than 32 bytes, or a failure of ours. */
   declined: number;
   /** The terms of the accelerated calls, and the time spent in them. */
   terms: number;
@@ -45,17 +46,14 @@ const PIECE_TERMS = 2 ** 22;
 
 let active: Promise<Acceleration> | undefined;
 
-/** Sends the MSMs of snarkjs 0.7 through wmsm. A second call returns the first one's result. */
-export async function accelerate(
-  snarkjs: object,
-  options: AccelerateOptions = {},
-): Promise<Acceleration> {
-  if (!("groth16" in Object(snarkjs))) {
-    throw new WmsmError(
-      "argument",
-      'accelerate takes the module: import * as snarkjs from "snarkjs"',
-    );
-  }
+/**
+ * Sends the MSMs of snarkjs 0.7 through wmsm. A second call returns the first one's result. The
+ * module may be passed first, but is not needed: the hook also reaches a copy inside another library.
+ */
+export function accelerate(options?: AccelerateOptions): Promise<Acceleration>;
+export function accelerate(snarkjs: object, options?: AccelerateOptions): Promise<Acceleration>;
+export function accelerate(first: object = {}, second?: AccelerateOptions): Promise<Acceleration> {
+  const options = second ?? ("groth16" in Object(first) ? {} : first);
   return (active ??= install(options).catch((error: unknown) => {
     active = undefined;
     throw error;
@@ -74,14 +72,27 @@ async function install(options: AccelerateOptions): Promise<Acceleration> {
   return new Hook(context, !options.context, cacheBytes, prepare);
 }
 
+/** One call of snarkjs's into one of its groups. */
+interface Call {
+  readonly group: FfGroup;
+  readonly curve: Curve;
+  readonly count: number;
+  readonly scalarBytes: number;
+  /** snarkjs's own code, for input that wmsm does not sum. */
+  readonly stock: MultiExp;
+}
+
 class Hook implements Acceleration {
   lastReport: Report | undefined;
   readonly #ownsContext: boolean;
   readonly #resident: ResidentBases;
   readonly #counts = { gpu: 0, cpu: 0, declined: 0, terms: 0, ms: 0 };
-  /** Weak, since each curve that snarkjs has dropped holds a WebAssembly memory. */
-  readonly #originals = new WeakMap<FfGroup, FfGroup["multiExpAffine"]>();
-  readonly #patched: WeakRef<FfGroup>[] = [];
+  readonly #patched = new WeakSet<FfGroup>();
+  /**
+   * What restores the latest group of each curve. Earlier ones each hold a WebAssembly memory, so
+   * they are let go; after `undo` their patches only pass calls on.
+   */
+  readonly #restorers = new Map<Curve, () => void>();
   readonly #unwatch: (() => void)[];
   #calls = 0;
   #undone = false;
@@ -112,65 +123,97 @@ class Hook implements Acceleration {
     if (this.#undone) return;
     this.#undone = true;
     active = undefined;
-    for (const unwatch of this.#unwatch) unwatch();
-    for (const reference of this.#patched) {
-      const group = reference.deref();
-      if (group) group.multiExpAffine = this.#originals.get(group) ?? group.multiExpAffine;
-    }
+    for (const undo of [...this.#unwatch, ...this.#restorers.values()]) undo();
     this.#freeIfDone();
   }
 
   #patch(group: FfGroup, curve: Curve): void {
-    if (this.#originals.has(group)) return;
-    const original = group.multiExpAffine;
-    this.#originals.set(group, original);
-    this.#patched.push(new WeakRef(group));
-    group.multiExpAffine = async (bases, scalars, ...rest) => {
-      const sum = this.#undone ? undefined : await this.#msm(group, curve, bases, scalars);
-      if (!sum) this.#counts.declined++;
-      return sum ?? original.call(group, bases, scalars, ...rest);
+    if (this.#patched.has(group)) return;
+    this.#patched.add(group);
+    const { multiExpAffine, multiExpAffineChunked } = group;
+
+    /** Undefined if snarkjs must judge the sizes by its own rules. */
+    const accept = (basesBytes: number, scalars: FfBuffer, rest: unknown[]): Call | undefined => {
+      if (this.#undone) return undefined;
+      const count = Math.floor(basesBytes / (2 * group.F.n8));
+      const scalarBytes = count === 0 ? 32 : scalars.byteLength / count;
+      if (Number.isInteger(scalarBytes) && scalarBytes >= 1 && scalarBytes <= 32) {
+        const stock: MultiExp = (...terms) =>
+          multiExpAffine.call(group, terms[0], terms[1], ...rest);
+        return { group, curve, count, scalarBytes, stock };
+      }
+      this.#counts.declined++;
+      return undefined;
     };
+
+    group.multiExpAffine = async (bases, scalars, ...rest) => {
+      const call = accept(bases.byteLength, scalars, rest);
+      if (!call) return multiExpAffine.call(group, bases, scalars, ...rest);
+      return this.#msm(call, bases, scalars);
+    };
+    if (multiExpAffineChunked) {
+      group.multiExpAffineChunked = async (read, basesBytes, scalars, ...rest) => {
+        const call = typeof read === "function" && accept(basesBytes, scalars, rest);
+        if (!call) return multiExpAffineChunked.call(group, read, basesBytes, scalars, ...rest);
+        return this.#msm(call, read, scalars);
+      };
+    }
+    this.#restorers.set(curve, () => {
+      Object.assign(group, { multiExpAffine }, multiExpAffineChunked && { multiExpAffineChunked });
+    });
   }
 
-  /** Undefined for input that snarkjs must judge by its own rules, as a verifier's may be. */
-  async #msm(
-    group: FfGroup,
-    curve: Curve,
-    bases: FfBuffer,
-    scalars: FfBuffer,
-  ): Promise<Uint8Array | undefined> {
-    const pointBytes = 2 * group.F.n8;
-    const count = Math.floor(bases.byteLength / pointBytes);
-    if (count === 0) return group.zero;
-    const scalarBytes = scalars.byteLength / count;
-    if (!Number.isInteger(scalarBytes) || scalarBytes < 1 || scalarBytes > 32) return undefined;
-
-    const start = performance.now();
+  /** Like snarkjs, it copies its input before it first waits, so the caller may reuse the buffers. */
+  async #msm(call: Call, bases: FfBuffer | PointReader, scalars: FfBuffer): Promise<Uint8Array> {
+    const { group, count, scalarBytes } = call;
+    const [pointBytes, start] = [2 * group.F.n8, performance.now()];
+    const pieces: Promise<Uint8Array>[] = [];
     this.#calls++;
     try {
-      let sum = group.zero;
       for (let first = 0; first < count; first += PIECE_TERMS) {
         const end = Math.min(first + PIECE_TERMS, count);
-        const { bytes, report } = await this.#resident.msm(
-          curve,
-          rangeOf(bases, first * pointBytes, end * pointBytes),
-          rangeOf(scalars, first * scalarBytes, end * scalarBytes),
-          scalarBytes === 32 ? "snarkjs" : { scalarBytes },
+        const factors = new Uint8Array(rangeOf(scalars, first * scalarBytes, end * scalarBytes));
+        const sum = (bytes: Uint8Array): Promise<Uint8Array> => this.#piece(call, bytes, factors);
+        // A reader exists to bound memory, so its pieces are read and summed one after another.
+        const inTurn = async (read: PointReader): Promise<Uint8Array> => {
+          await pieces.at(-1);
+          return sum(await read(first * pointBytes, (end - first) * pointBytes));
+        };
+        pieces.push(
+          typeof bases === "function"
+            ? inTurn(bases)
+            : sum(rangeOf(bases, first * pointBytes, end * pointBytes)),
         );
-        // Adding the affine identity to zero gives ffjavascript a point that is not on the curve.
-        sum = group.add(sum, group.toJacobian(bytes));
-        this.lastReport = report;
-        this.#counts[report.device]++;
       }
-      this.#counts.terms += count;
-      this.#counts.ms += performance.now() - start;
-      return sum;
-    } catch (error) {
-      if (hasCode(error, "point")) return undefined;
-      throw error;
+      return (await Promise.all(pieces)).reduce((a, b) => group.add(a, b), group.zero);
     } finally {
+      this.#counts.ms += performance.now() - start;
       this.#calls--;
       this.#freeIfDone();
+    }
+  }
+
+  /** In Jacobian coordinates. `scalars` is our own copy, of what may be a witness. */
+  async #piece(call: Call, given: Uint8Array, scalars: Uint8Array): Promise<Uint8Array> {
+    const { group, curve, scalarBytes, stock } = call;
+    const encoding = scalarBytes === 32 ? "snarkjs" : { scalarBytes };
+    const { points, sum } = this.#resident.msm(curve, given, scalars, encoding);
+    try {
+      const { bytes, report } = await sum;
+      this.lastReport = report;
+      this.#counts[report.device]++;
+      this.#counts.terms += scalars.length / scalarBytes;
+      // Adding the affine identity to zero gives ffjavascript a point that is not on the curve.
+      return group.toJacobian(bytes);
+    } catch (error) {
+      // A verifier's points may lie off the curve. And no failure of ours may break a prover that
+      // worked without us, unless its owner has demanded the GPU.
+      if (!(error instanceof WmsmError)) throw error;
+      if (error.code !== "point" && this.context.device === "gpu") throw error;
+      this.#counts.declined++;
+      return await stock(points, scalars);
+    } finally {
+      scalars.fill(0);
     }
   }
 

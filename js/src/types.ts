@@ -25,9 +25,19 @@ export interface Point<C extends Curve = Curve> {
   readonly y: Coordinate<C>;
 }
 
+/** A point as it may be given: on G2 a coordinate may also be `{ c0, c1 }`, as in @noble/curves. */
+export interface PointInput<C extends Curve = Curve> {
+  readonly x: CoordinateInput<C>;
+  readonly y: CoordinateInput<C>;
+}
+
+export type CoordinateInput<C extends Curve = Curve> = C extends `${string}-g2`
+  ? Coordinate<C> | { readonly c0: bigint; readonly c1: bigint }
+  : bigint;
+
 /** Any typed array, `Buffer` or `ArrayBuffer`, shared or not, read as the bytes that it covers. */
 export type Bytes = ArrayBufferView | ArrayBufferLike;
-export type Points<C extends Curve = Curve> = Bytes | readonly Point<C>[];
+export type Points<C extends Curve = Curve> = Bytes | readonly PointInput<C>[];
 export type Scalars = Bytes | readonly bigint[];
 
 /** The fields of the C library's `wmsm_encoding`. */
@@ -110,7 +120,7 @@ export interface BatchOptions extends JobOptions {
 }
 
 export interface MsmOptions extends BatchOptions {
-  /** The base that the first scalar multiplies. */
+  /** The base that the first scalar multiplies; in a batch, of each item that names none. */
   offset?: number;
 }
 

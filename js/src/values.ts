@@ -2,7 +2,7 @@
 import type { Codec, Format, Group } from "./core/codec.js";
 import { WmsmError } from "./errors.js";
 import { isA } from "./kinds.js";
-import type { Bytes, Curve, Encoding, Point, Points, Scalars } from "./types.js";
+import type { Bytes, Curve, Encoding, Point, PointInput, Points, Scalars } from "./types.js";
 
 /** The core holds the points twice while it loads them, in a memory of at most 4 GiB. */
 export const MAX_POINT_BYTES = 1.5 * 2 ** 30;
@@ -11,12 +11,34 @@ export function isList<T>(value: Bytes | readonly T[]): value is readonly T[] {
   return Array.isArray(value);
 }
 
+/**
+ * The caller's bytes, to be read later. A resizable buffer is copied, since its owner could shrink
+ * it and grow it again unnoticed. Any other can only be detached, which `checkAttached` finds.
+ */
 export function viewOf(name: string, data: Bytes): Uint8Array {
-  if (ArrayBuffer.isView(data)) {
-    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  const isView = ArrayBuffer.isView(data);
+  if (!isView && !isA("ArrayBuffer", data) && !isA("SharedArrayBuffer", data)) {
+    throw new WmsmError("argument", `${name} must be a typed array, an ArrayBuffer or an array`);
   }
-  if (isA("ArrayBuffer", data) || isA("SharedArrayBuffer", data)) return new Uint8Array(data);
-  throw new WmsmError("argument", `${name} must be a typed array, an ArrayBuffer or an array`);
+  try {
+    // A typed array past the end of its shrunken buffer looks empty, but its methods throw.
+    if (isView && "at" in data) (data as Uint8Array).at(0);
+    const [buffer, offset] = isView ? [data.buffer, data.byteOffset] : [data, 0];
+    const bytes = new Uint8Array(buffer, offset, data.byteLength);
+    return (buffer as { resizable?: boolean }).resizable ? bytes.slice() : bytes;
+  } catch (error) {
+    if (error instanceof RangeError) throw new WmsmError("memory", `no memory to copy the ${name}`);
+    throw detachedError(name);
+  }
+}
+
+/** Call it before each later read of `count` borrowed items. A detached array is empty. */
+export function checkAttached(name: string, bytes: Uint8Array, count: number): void {
+  if (count > 0 && bytes.length === 0) throw detachedError(name);
+}
+
+function detachedError(name: string): WmsmError {
+  return new WmsmError("argument", `the buffer of the ${name} was detached, or has shrunk`);
 }
 
 /** The last item need not be followed by its gap. */
@@ -59,22 +81,27 @@ export function readPoints(
   return { bytes, count: countItems("points", bytes.length, format.pointBytes, stride), format };
 }
 
-function packPoints(group: Group, points: readonly (Point | undefined)[]): Uint8Array {
+function packPoints(group: Group, points: readonly (PointInput | undefined)[]): Uint8Array {
   const { pointBytes, elementBytes: size, degree } = group;
   checkPointBytes(points.length * pointBytes);
   const out = new DataView(new ArrayBuffer(points.length * pointBytes));
   for (const [i, point] of points.entries()) {
-    const elements = [point?.x, point?.y].flat();
+    const elements = [point?.x, point?.y].flatMap(elementsOf);
     const fits =
       elements.length === 2 * degree &&
       elements.every((value, j) => writeInteger(out, i * pointBytes + j * size, size, value));
     if (!fits) {
-      const shape = degree === 2 ? "pairs [c0, c1] of bigints" : "bigints";
+      const shape = degree === 2 ? "pairs of bigints, [c0, c1] or { c0, c1 }," : "bigints";
       const cause = `x and y must be ${shape} from 0 to the modulus`;
       throw new WmsmError("point", `point ${i}: ${cause}`, i);
     }
   }
   return new Uint8Array(out.buffer);
+}
+
+function elementsOf(coordinate: unknown): unknown {
+  const isPair = typeof coordinate === "object" && coordinate !== null && "c0" in coordinate;
+  return isPair ? [coordinate.c0, (coordinate as { c1?: unknown }).c1] : coordinate;
 }
 
 export function packBigints(scalars: readonly unknown[], msm = 0): Uint8Array {

@@ -4,7 +4,7 @@ import { WmsmError } from "./errors.js";
 import { isA } from "./kinds.js";
 import { ResidentBases } from "./resident.js";
 import type { Bytes } from "./types.js";
-import { isList, packBigints, viewOf, writeInteger } from "./values.js";
+import { checkAttached, isList, packBigints, viewOf, writeInteger } from "./values.js";
 
 /** A bigint, or 32-bit words with the most significant first. */
 type Integer = bigint | Uint32Array;
@@ -48,8 +48,10 @@ export async function compute_msm(
       throw error;
     },
   );
+  const resident = await shared;
+  checkAttached("points", pointBytes, count);
   const curve = size === 64 ? "ed-bls12-377" : "bls12-377";
-  const { x, y } = await (await shared).msm(curve, pointBytes, scalarBytes);
+  const { x, y } = await resident.msm(curve, pointBytes, scalarBytes).sum;
   return { x: x as bigint, y: y as bigint };
 }
 

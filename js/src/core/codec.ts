@@ -23,12 +23,16 @@ export interface Format {
 
 /** The C library's calls that need no context: curves, encodings, and a few points at a time. */
 export class Codec {
-  readonly #core: Core;
+  readonly #instance: () => Core;
   /** Every sum asks for two formats, and nearly always by a preset's name. */
   readonly #presets = new Map<string, Format>();
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(instance: () => Core) {
+    this.#instance = instance;
+  }
+
+  get #core(): Core {
+    return this.#instance();
   }
 
   group(name: Curve): Group {

@@ -1,4 +1,4 @@
-import { WmsmError } from "../errors.js";
+import { messageOf, WmsmError } from "../errors.js";
 import * as abi from "./abi.js";
 import { type CStruct, type CType, pointer, readText } from "./layout.js";
 
@@ -9,39 +9,66 @@ function inert(value: number, real: WebAssembly.ModuleImports = {}): WebAssembly
   return new Proxy(real, { get: (_, name: string) => real[name] ?? (() => value) });
 }
 
+/** The C library asks its system for the time alone; libc's other imports stay unused. */
+function systemImports(core: () => Core): WebAssembly.Imports {
+  const clock_time_get = (_clock: number, _precision: bigint, out: number): number => {
+    core().view.setBigUint64(out >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
+    return 0;
+  };
+  return {
+    wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get }),
+    seam: inert(0),
+    scalars: inert(0),
+  };
+}
+
+type Export = (...args: unknown[]) => unknown;
+
+/** An instance trapped. Its memory may hold anything, so its owner must make a new one. */
+export class Crash extends WmsmError {
+  constructor(cause: unknown) {
+    super("device", `the WebAssembly instance failed: ${messageOf(cause)}`);
+  }
+}
+
+/** Clean-up after a crash is skipped, so that `finally` blocks need not know of it. */
+const CLEAN_UP = /^free$|_destroy$/;
+
 /** One instance of the C library. Pointers that it hands out as i32 need `>>> 0`. */
 export class Core {
   readonly exports: abi.Exports;
+  /** Once it is set, no code of the instance runs again. */
+  crash?: Crash;
   readonly #error: number;
   #view!: DataView<ArrayBuffer>;
   #canary = new Uint8Array();
 
   /** Without a seam the instance has no adapters. */
   static async create(module: WebAssembly.Module, imports?: WebAssembly.Imports): Promise<Core> {
-    // The C library asks its system for the time alone; libc's other imports stay unused.
-    const clock_time_get = (_clock: number, _precision: bigint, out: number): number => {
-      core.view.setBigUint64(out >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
-      return 0;
-    };
-    const instance = await WebAssembly.instantiate(module, {
-      wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get }),
-      seam: inert(0),
-      scalars: inert(0),
-      ...imports,
-    });
-    const core = new Core(instance.exports as unknown as abi.Exports);
+    const all = { ...systemImports(() => core), ...imports };
+    const core: Core = new Core(await WebAssembly.instantiate(module, all));
     return core;
   }
 
-  private constructor(exports: abi.Exports) {
-    exports._initialize();
-    this.exports = exports;
+  /** Old browsers refuse this on their main thread, so it serves only to replace a crashed one. */
+  static createNow(module: WebAssembly.Module): Core {
+    const imports = systemImports(() => core);
+    const core: Core = new Core(new WebAssembly.Instance(module, imports));
+    return core;
+  }
+
+  private constructor({ exports }: WebAssembly.Instance) {
+    const guarded = Object.entries(exports).map(([name, value]) => {
+      return [name, typeof value === "function" ? this.#guard(name, value as Export) : value];
+    });
+    this.exports = Object.fromEntries(guarded) as abi.Exports;
+    this.exports._initialize();
     this.#error = this.allocate(abi.error.size);
   }
 
   /** Any allocation may replace the memory, so keep neither this view nor `bytes` across one. */
   get view(): DataView<ArrayBuffer> {
-    // Growth empties the old arrays, and asking one is much cheaper than asking the memory.
+    // Growth detaches the old buffer. An array's length shows that faster than `memory.buffer`.
     if (this.#canary.length === 0) {
       this.#view = new DataView(this.exports.memory.buffer);
       this.#canary = new Uint8Array(this.#view.buffer, 0, 1);
@@ -75,6 +102,26 @@ export class Core {
     if (code === "scalar") throw new WmsmError(code, message, index, msm);
     throw new WmsmError(code, message, code === "point" ? index : undefined);
   }
+
+  /** A trap skips the C code's own clean-up, and leaves locks taken and lists half linked. */
+  #guard(name: string, call: Export): Export {
+    const cleansUp = CLEAN_UP.test(name);
+    return (...args) => {
+      try {
+        if (!this.crash) return call(...args);
+      } catch (error) {
+        this.crash = new Crash(error);
+      }
+      if (cleansUp) return undefined;
+      throw this.crash;
+    };
+  }
+}
+
+/** For calls that keep nothing in the instance: after a crash, the next call gets a new one. */
+export function renewing(module: WebAssembly.Module, first: Core): () => Core {
+  let core = first;
+  return () => (core.crash ? (core = Core.createNow(module)) : core);
 }
 
 /** Allocations that are freed together. */

@@ -1,2 +1,6 @@
-// Where a browser lacks Symbol.dispose, compilers lower `using` to this registered symbol.
-(Symbol as { dispose?: symbol }).dispose ??= Symbol.for("Symbol.dispose");
+// The build replaces `Symbol.dispose` by this constant. Where an engine lacks the symbol, compilers
+// lower `using` to the registered one. SES freezes `Symbol`, so the polyfill is allowed to fail.
+const dispose = (Reflect.get(Symbol, "dispose") as unknown) ?? Symbol.for("Symbol.dispose");
+Reflect.set(Symbol, "dispose", dispose);
+
+export { dispose as "Symbol.dispose" };

@@ -1,12 +1,12 @@
 import { abortable } from "../abort.js";
-import { WmsmError } from "../errors.js";
 import type { Accumulator, Choice, ContextOptions, FieldLayout } from "../types.js";
 import type { JobOptions, Report, TuneOptions, Tuning } from "../types.js";
 import * as abi from "./abi.js";
 import type { Group } from "./codec.js";
 import { Arena, Core } from "./core.js";
 import { pointer } from "./layout.js";
-import type { Batch, Outcome, PointSet, Stretch, Terms } from "./work.js";
+import { type Batch, checkPoints, checkScalars } from "./work.js";
+import type { Outcome, PointSet, Stretch, Terms } from "./work.js";
 
 export type EngineOptions = Pick<ContextOptions, "limits" | "maxMemory" | "tuning">;
 
@@ -102,6 +102,7 @@ export class Engine {
   /** Does nothing if the set is here already. */
   async load(set: PointSet, job: JobOptions = {}): Promise<void> {
     if (this.#bases.has(set.id)) return;
+    checkPoints(set);
     using arena = new Arena(this.#core);
     const points = arena.struct(abi.points, {
       ...set,
@@ -178,27 +179,20 @@ export class Engine {
     using arena = new Arena(core);
     const [started, report] = [arena.pointer(), arena.struct(abi.report)];
     options.signal?.throwIfAborted();
-    if (this.#batch) checkAttached(this.#batch);
+    if (this.#batch) checkScalars(this.#batch);
     core.call(start, this.#context, ...args, started);
     const job = core.read(pointer, started);
     try {
       while (!core.call("job_poll", job)) {
         options.onProgress?.(core.exports.wmsm_job_progress(job));
         if (this.#link) await abortable(this.#link.changed(), options.signal);
-        if (this.#batch) checkAttached(this.#batch);
+        if (this.#batch) checkScalars(this.#batch);
       }
       core.call("job_report", job, report);
     } finally {
       core.exports.wmsm_job_destroy(job);
     }
     return publicReport(core.read(abi.report, report));
-  }
-}
-
-/** Scalars are borrowed, so their owner could transfer them away while a job waits. */
-export function checkAttached({ msms, format }: Batch): void {
-  if (msms.some(({ scalars, count }) => scalars.length !== count * format.scalarBytes)) {
-    throw new WmsmError("argument", "the scalars' buffer was detached or resized during the job");
   }
 }
 

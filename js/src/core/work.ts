@@ -1,5 +1,6 @@
 // Work as both devices take it. All of it is plain data, so it can be posted to a worker.
 import type { Check, JobOptions, Report, Tuning } from "../types.js";
+import { checkAttached } from "../values.js";
 import type { Format, Group } from "./codec.js";
 
 export interface PointSet {
@@ -50,4 +51,13 @@ export interface Backend {
   /** After the jobs that were started before. */
   release(set: PointSet): void;
   dispose(): void;
+}
+
+/** Points and scalars may be borrowed, so their owner could transfer them away while a job waits. */
+export function checkPoints({ bytes, count }: PointSet): void {
+  checkAttached("points", bytes, count);
+}
+
+export function checkScalars({ msms }: Batch): void {
+  for (const { scalars, count } of msms) checkAttached("scalars", scalars, count);
 }

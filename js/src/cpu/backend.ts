@@ -1,14 +1,14 @@
-import { host } from "#host";
 import type { Codec, Group } from "../core/codec.js";
-import type { EngineOptions } from "../core/engine.js";
 import { weightOf } from "../core/weight.js";
 import type { Backend, Batch, Outcome, PointSet } from "../core/work.js";
 import { hasCode } from "../errors.js";
 import type { JobOptions, Report } from "../types.js";
-import { Lane, spawnInline } from "./lane.js";
+import { checkAttached } from "../values.js";
 import type { Member } from "./member.js";
+import type { Pool } from "./pool.js";
 import { schedule, type Task } from "./schedule.js";
 import { Deal } from "./teams.js";
+import type { CpuWorker } from "./worker.js";
 
 /** A worker is not worth its two messages for fewer points than this. */
 const LEAST_SHARE = 32;
@@ -20,19 +20,18 @@ const KNOWN_PIECE = 2 ** 13;
 /** The CPU path: workers sum shares of the bases, and the caller's thread adds their sums up. */
 export class CpuBackend implements Backend {
   readonly #codec: Codec;
-  readonly #lanes: Lane[];
+  readonly #pool: Pool;
   /** The ids of the groups whose code has run. */
   readonly #warmed = new Set<number>();
   readonly #deals = new WeakMap<PointSet, Deal>();
 
-  constructor(module: WebAssembly.Module, codec: Codec, workers: number, options: EngineOptions) {
-    const spawn = workers > 0 ? host.spawn.bind(host) : spawnInline;
+  constructor(codec: Codec, pool: Pool) {
     this.#codec = codec;
-    this.#lanes = Array.from({ length: workers || 1 }, () => new Lane(spawn, module, options));
+    this.#pool = pool;
   }
 
   width(count: number): number {
-    return Math.max(1, Math.min(this.#lanes.length, Math.floor(count / LEAST_SHARE)));
+    return Math.max(1, Math.min(this.#pool.workers.length, Math.floor(count / LEAST_SHARE)));
   }
 
   /**
@@ -42,15 +41,15 @@ export class CpuBackend implements Backend {
   async prepare(group: Group): Promise<void> {
     const warms = this.#warmed.has(group.id) ? -1 : 1;
     this.#warmed.add(group.id);
-    const starts = this.#lanes.map((lane, i) =>
-      lane.run(() => lane.call("warmUp", [group, i === warms ? WARM_UP_TERMS : 0])),
+    const starts = this.#pool.workers.map((worker, i) =>
+      worker.run(() => worker.call("warmUp", [group, i === warms ? WARM_UP_TERMS : 0])),
     );
     await Promise.all(starts);
   }
 
   async load(set: PointSet, job: JobOptions): Promise<void> {
     const members = this.#dealOf(set).teams.flatMap(({ members }) => members);
-    const loads = members.map((member) => member.lane.run(() => member.load(set), job.signal));
+    const loads = members.map((member) => member.worker.run(() => member.load(set), job.signal));
     await settle(loads, job);
   }
 
@@ -77,13 +76,13 @@ export class CpuBackend implements Backend {
     const shifts = deal.teams.flatMap(({ share, members }) => {
       const shared = weights.map((weight) => weight * share.portion);
       const turns = schedule(shared, members.length);
-      return members.map((member) => member.lane.run(() => work(member, turns), signal));
+      return members.map((member) => member.worker.run(() => work(member, turns), signal));
     });
     await settle(shifts);
 
     const slowest = [...reports.values()].reduce((a, b) => (a.ms > b.ms ? a : b));
     const sums = terms.map((points) => this.#codec.sum(set.group, points));
-    return { sums, report: { ...slowest, workers: reports.size } };
+    return { sums, report: { ...slowest, note: this.#pool.note, workers: reports.size } };
   }
 
   async knownPoints(
@@ -94,8 +93,8 @@ export class CpuBackend implements Backend {
     job: JobOptions,
   ): Promise<Uint8Array> {
     const points = new Uint8Array(count * group.pointBytes);
-    await this.#inPieces(count, job, async (lane, start, length) => {
-      const piece = await lane.call("knownPoints", [group, seed, first + start, length]);
+    await this.#inPieces(count, job, async (worker, start, length) => {
+      const piece = await worker.call("knownPoints", [group, seed, first + start, length]);
       points.set(piece, start * group.pointBytes);
     });
     return points;
@@ -108,27 +107,25 @@ export class CpuBackend implements Backend {
     scalars: Uint8Array,
     job: JobOptions,
   ): Promise<Uint8Array> {
-    const sums = await this.#inPieces(scalars.length / 32, job, (lane, start, length) => {
+    const sums = await this.#inPieces(scalars.length / 32, job, (worker, start, length) => {
+      checkAttached("scalars", scalars, length);
       const piece = new Uint8Array(scalars.subarray(32 * start, 32 * (start + length)));
-      return lane.call("knownSum", [group, seed, first + start, piece], [piece.buffer]);
+      return worker.call("knownSum", [group, seed, first + start, piece], [piece.buffer]);
     });
     return this.#codec.sum(group, sums);
   }
 
   release(set: PointSet): void {
-    for (const lane of this.#dealOf(set).lanes) lane.release(set.id);
+    for (const worker of this.#dealOf(set).workers) worker.release(set.id);
   }
 
   dispose(): void {
-    for (const lane of this.#lanes) lane.dispose();
-  }
-
-  #lane(index: number): Lane {
-    return this.#lanes[index % this.#lanes.length] as Lane;
+    this.#pool.dispose();
   }
 
   #dealOf(set: PointSet): Deal {
-    const deal = this.#deals.get(set) ?? new Deal(set, this.#lanes.slice(0, this.width(set.count)));
+    const deal =
+      this.#deals.get(set) ?? new Deal(set, this.#pool.workers.slice(0, this.width(set.count)));
     this.#deals.set(set, deal);
     return deal;
   }
@@ -136,11 +133,14 @@ export class CpuBackend implements Backend {
   #inPieces<T>(
     count: number,
     job: JobOptions,
-    task: (lane: Lane, start: number, length: number) => Promise<T>,
+    task: (worker: CpuWorker, start: number, length: number) => Promise<T>,
   ): Promise<T[]> {
     const pieces = Array.from({ length: Math.ceil(count / KNOWN_PIECE) }, (_, i) => {
-      const [lane, start] = [this.#lane(i), i * KNOWN_PIECE];
-      return lane.run(() => task(lane, start, Math.min(KNOWN_PIECE, count - start)), job.signal);
+      const [worker, start] = [this.#pool.at(i), i * KNOWN_PIECE];
+      return worker.run(
+        () => task(worker, start, Math.min(KNOWN_PIECE, count - start)),
+        job.signal,
+      );
     });
     return settle(pieces, job);
   }

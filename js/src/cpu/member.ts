@@ -1,48 +1,58 @@
-import { checkAttached } from "../core/engine.js";
-import type { Batch, Outcome, PointSet } from "../core/work.js";
+import {
+  type Batch,
+  checkPoints,
+  checkScalars,
+  type Outcome,
+  type PointSet,
+} from "../core/work.js";
 import { hasCode, WmsmError } from "../errors.js";
-import type { Lane } from "./lane.js";
+import type { CpuWorker } from "./worker.js";
 import type { Task } from "./schedule.js";
 import type { Share } from "./share.js";
 
-/** A worker with its share of one set of bases. Its methods are for use inside `lane.run`. */
+/** A worker with its share of one set of bases. Its methods are for use inside `worker.run`. */
 export class Member {
   constructor(
-    readonly lane: Lane,
+    readonly worker: CpuWorker,
     readonly share: Share,
   ) {}
 
   /** Does nothing if the worker has the share already. */
   async load(set: PointSet): Promise<void> {
-    const { lane, share } = this;
-    if (lane.loaded.get(set.id) === share) return;
-    lane.loaded.delete(set.id);
+    const { worker, share } = this;
+    if (worker.loaded.get(set.id) === share) return;
+    worker.loaded.delete(set.id);
+    checkPoints(set);
     const stride = set.format.fields.pointStride || set.format.pointBytes;
     const bytes = share.gather(set.bytes, stride, 0, set.count);
     const part = { ...set, bytes, count: share.countBelow(set.count) };
     try {
-      await lane.call("load", [part], [bytes.buffer]);
+      await worker.call("load", [part], [bytes.buffer]);
     } catch (error) {
       if (!hasCode(error, "point")) throw error;
       const index = share.position(error.index ?? 0);
       throw new WmsmError("point", `point ${index}: ${causeOf(error)}`, index);
     }
-    lane.loaded.set(set.id, share);
+    worker.loaded.set(set.id, share);
   }
 
   /** One sum for each of the task's MSMs. */
   async compute(set: PointSet, batch: Batch, { first, end, stretch }: Task): Promise<Outcome> {
-    const { lane, share } = this;
+    const { worker, share } = this;
     const size = batch.format.scalarBytes;
     const part = { ...batch, msms: batch.msms.slice(first, end) };
-    checkAttached(part);
+    checkScalars(part);
     const msms = part.msms.map(({ scalars, offset, count }) => {
       const mine = share.gather(scalars, size, offset, count);
       return { scalars: mine, offset: share.countBelow(offset), count: mine.length / size };
     });
     const transfer = msms.map(({ scalars }) => scalars.buffer);
     try {
-      return await lane.call("compute", [set.id, set.group, { ...part, msms, stretch }], transfer);
+      return await worker.call(
+        "compute",
+        [set.id, set.group, { ...part, msms, stretch }],
+        transfer,
+      );
     } catch (error) {
       if (!hasCode(error, "scalar")) throw error;
       const msm = first + (error.msm ?? 0);

@@ -1,5 +1,5 @@
 import type { PointSet } from "../core/work.js";
-import type { Lane } from "./lane.js";
+import type { CpuWorker } from "./worker.js";
 import { Member } from "./member.js";
 import { Share } from "./share.js";
 
@@ -30,10 +30,10 @@ export class Deal {
 
   constructor(
     set: PointSet,
-    readonly lanes: readonly Lane[],
+    readonly workers: readonly CpuWorker[],
   ) {
     this.#set = set;
-    this.teams = formTeams(lanes, 1);
+    this.teams = formTeams(workers, 1);
   }
 
   /** `weight` is in full-width terms. Jobs that have started keep the teams that they had. */
@@ -44,16 +44,16 @@ export class Deal {
       Math.floor(MOST_COPIED_BYTES / (count * group.pointBytes)),
       LARGEST_TEAM,
     );
-    if (copies > 1 && this.lanes.length > 1) this.teams = formTeams(this.lanes, copies);
+    if (copies > 1 && this.workers.length > 1) this.teams = formTeams(this.workers, copies);
   }
 }
 
-function formTeams(lanes: readonly Lane[], largest: number): Team[] {
-  const length = Math.ceil(lanes.length / largest);
-  const firstOf = (team: number): number => Math.floor((team * lanes.length) / length);
+function formTeams(workers: readonly CpuWorker[], largest: number): Team[] {
+  const length = Math.ceil(workers.length / largest);
+  const firstOf = (team: number): number => Math.floor((team * workers.length) / length);
   return Array.from({ length }, (_, team) => {
     const [first, end] = [firstOf(team), firstOf(team + 1)];
-    const share = new Share(first, end, lanes.length);
-    return { share, members: lanes.slice(first, end).map((lane) => new Member(lane, share)) };
+    const share = new Share(first, end, workers.length);
+    return { share, members: workers.slice(first, end).map((worker) => new Member(worker, share)) };
   });
 }

@@ -1,25 +1,31 @@
 import { host } from "#host";
-import { messageOf, WmsmError } from "../errors.js";
+import { hasCode, messageOf, WmsmError } from "../errors.js";
 import type { Adapter, Limits } from "../types.js";
 
 /** An adapter, and the way to its device. */
 export interface GpuSource {
   readonly adapter: Adapter;
+  /** False in old browsers, whose adapters have no `info` and so may be software ones. */
+  readonly described: boolean;
   /** The device is the caller's: it is never destroyed here, and cannot be replaced. */
   readonly borrowed: boolean;
   open(limits: Limits): Promise<GPUDevice>;
 }
 
-/** Not every implementation calls these fallbacks: Deno does not. */
+/** Software adapters by name, since some hosts, such as Deno, do not set `isFallbackAdapter`. */
 const SOFTWARE = /swiftshader|llvmpipe|basic render|^software /i;
 
-function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits): Adapter {
-  return {
-    vendor: info.vendor,
-    architecture: info.architecture,
-    name: info.device,
-    driver: info.description,
-    software: info.isFallbackAdapter || SOFTWARE.test(`${info.architecture} ${info.description}`),
+function describe(
+  info: Partial<GPUAdapterInfo> | undefined,
+  limits: GPUSupportedLimits,
+): Pick<GpuSource, "adapter" | "described"> {
+  const { vendor = "", architecture = "", device = "", description = "" } = info ?? {};
+  const adapter = {
+    vendor,
+    architecture,
+    name: device,
+    driver: description,
+    software: info?.isFallbackAdapter === true || SOFTWARE.test(`${architecture} ${description}`),
     limits: {
       maxComputeWorkgroupSizeX: limits.maxComputeWorkgroupSizeX,
       maxComputeWorkgroupSizeY: limits.maxComputeWorkgroupSizeY,
@@ -33,31 +39,29 @@ function describe(info: GPUAdapterInfo, limits: GPUSupportedLimits): Adapter {
       maxBufferSize: limits.maxBufferSize,
     },
   };
+  return { adapter, described: info !== undefined };
 }
 
-async function requestAdapter(gpu: GPU): Promise<GPUAdapter | null> {
-  const options = { powerPreference: "high-performance" } as const;
+/** An adapter gives one device, so each opening asks for a new one. Throws only "no-gpu". */
+export async function findGpu(given?: GPU | GPUDevice): Promise<GpuSource> {
   try {
-    return (
+    if (given && "queue" in given) {
+      const open = (): Promise<GPUDevice> => Promise.resolve(given);
+      return { ...describe(given.adapterInfo, given.limits), borrowed: true, open };
+    }
+    const gpu = given ?? (await host.gpu());
+    const options = { powerPreference: "high-performance" } as const;
+    const found =
       (await gpu.requestAdapter(options)) ??
-      (await gpu.requestAdapter({ ...options, featureLevel: "compatibility" }))
-    );
+      (await gpu.requestAdapter({ ...options, featureLevel: "compatibility" }));
+    if (!found) throw new WmsmError("no-gpu", "WebGPU offers no adapter");
+    return {
+      ...describe(found.info, found.limits),
+      borrowed: false,
+      open: async (limits) => found.requestDevice({ label: "wmsm", requiredLimits: { ...limits } }),
+    };
   } catch (error) {
+    if (hasCode(error, "no-gpu")) throw error;
     throw new WmsmError("no-gpu", `WebGPU gave no adapter: ${messageOf(error)}`);
   }
-}
-
-/** An adapter gives one device, so each opening asks for a new one. */
-export async function findGpu(given?: GPU | GPUDevice): Promise<GpuSource> {
-  if (given && "queue" in given) {
-    const adapter = describe(given.adapterInfo, given.limits);
-    return { adapter, borrowed: true, open: () => Promise.resolve(given) };
-  }
-  const found = await requestAdapter(given ?? (await host.gpu()));
-  if (!found) throw new WmsmError("no-gpu", "WebGPU offers no adapter");
-  return {
-    adapter: describe(found.info, found.limits),
-    borrowed: false,
-    open: (limits) => found.requestDevice({ label: "wmsm", requiredLimits: { ...limits } }),
-  };
 }

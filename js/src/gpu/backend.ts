@@ -3,18 +3,22 @@ import { Engine } from "../core/engine.js";
 import type { Backend, Batch, Outcome, PointSet } from "../core/work.js";
 import { disposedError, hasCode, WmsmError } from "../errors.js";
 import { Queue } from "../queue.js";
-import type { Adapter, Choice, ContextOptions, JobOptions, Report } from "../types.js";
+import type { Choice, ContextOptions, JobOptions, Report } from "../types.js";
 import type { TuneOptions, Tuning } from "../types.js";
-import { findGpu } from "./adapter.js";
+import { findGpu, type GpuSource } from "./adapter.js";
 import { Seam } from "./seam.js";
 
-/** One device's lifetime. Nothing of it is reused after a loss, not even the instance. */
+/** One device's lifetime. After a lost device or a trap, all of it is replaced. */
 interface Session {
-  readonly adapter: Adapter;
+  readonly source: GpuSource;
   readonly seam: Seam;
   readonly engine: Engine;
   /** The ids of the groups whose kernels are compiled and self-tested. */
   readonly ready: Set<number>;
+}
+
+function isBroken({ seam, engine }: Session): boolean {
+  return seam.failure !== undefined || engine.core.crash !== undefined;
 }
 
 /** The GPU path. It runs on the caller's thread, where the scalars and a borrowed device are. */
@@ -34,14 +38,24 @@ export class GpuBackend implements Backend {
   }
 
   isReady(group: Group): boolean {
-    return !this.#session?.seam.failure && this.#session?.ready.has(group.id) === true;
+    return this.#session?.ready.has(group.id) === true && !isBroken(this.#session);
   }
 
   /** Opens no device. */
   choice(group: Group, signal?: AbortSignal): Promise<Choice> {
-    return this.#run({ signal }, ({ adapter, engine }) => {
+    return this.#run({ signal }, ({ source: { adapter }, engine }) => {
       const { tuning, reason } = engine.choice(group);
       return { adapter, tuning, reason: reason + this.#profileNote };
+    });
+  }
+
+  /** Throws "no-gpu" unless the adapter is known to be hardware. Opens no device. */
+  requireHardware(): Promise<void> {
+    return this.#run({}, ({ source }) => {
+      if (source.adapter.software)
+        throw new WmsmError("no-gpu", "the only adapter is a software one");
+      if (source.described) return;
+      throw new WmsmError("no-gpu", "the adapter does not describe itself, and may be software");
     });
   }
 
@@ -87,13 +101,10 @@ export class GpuBackend implements Backend {
   #run<T>({ signal }: JobOptions, task: (session: Session) => T | Promise<T>): Promise<T> {
     return this.#queue.run(async () => {
       try {
-        if (this.#session?.seam.failure) this.#close();
+        if (this.#session && isBroken(this.#session)) this.#close();
         return await task(this.#session ?? (await this.#open()));
       } catch (error) {
-        if (this.#disposed) throw disposedError();
-        if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-        this.#close();
-        throw new WmsmError("device", `the WebAssembly instance failed: ${error.message}`);
+        throw this.#disposed ? disposedError() : error;
       }
     }, signal);
   }
@@ -110,7 +121,7 @@ export class GpuBackend implements Backend {
       if (!hasCode(error, "profile")) throw error;
       this.#profileNote = ` (the profile was ignored: ${error.message})`;
     }
-    return (this.#session = { adapter: source.adapter, seam, engine, ready: new Set() });
+    return (this.#session = { source, seam, engine, ready: new Set() });
   }
 
   #checkLive(): void {

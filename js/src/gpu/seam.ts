@@ -7,7 +7,7 @@ import { pointer } from "../core/layout.js";
 import { type ErrorCode, hasCode, messageOf } from "../errors.js";
 import { Queue } from "../queue.js";
 import type { GpuSource } from "./adapter.js";
-import { Poller } from "./poller.js";
+import { type Poller, pollerFor } from "./poller.js";
 import { Recorder } from "./recorder.js";
 import { DeviceBuffer, Kernel } from "./resources.js";
 
@@ -116,7 +116,7 @@ export class Seam implements DeviceLink {
         this.close(this.failure);
         return;
       }
-      if (host.gpuNeedsPolling) this.#poller = new Poller(device.queue);
+      this.#poller = pollerFor(host.browser, device.queue);
       // A borrowed device may live on, and must not keep this seam and its instance alive.
       const seam = new WeakRef(this);
       void device.lost.then(Seam.#onLoss(seam));
@@ -172,7 +172,7 @@ export class Seam implements DeviceLink {
   #startMap(buffer: DeviceBuffer): void {
     const mapped = buffer.map();
     this.#watch(mapped, LOST);
-    void this.#poller?.pollUntil(mapped);
+    void this.#poller?.pollUntil(mapped, !buffer.isUpload);
   }
 
   #compile(kernel: Kernel, wgsl: number, out: number): Status {

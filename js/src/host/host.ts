@@ -14,12 +14,13 @@ export interface ThreadEvents {
 /** All that differs between browsers and Node. The build binds "#host" to one of the two. */
 export interface Host {
   readonly cores: number;
-  /** Whether WebGPU is slow to notice by itself that work has finished. */
-  readonly gpuNeedsPolling: boolean;
+  /** The user agent string; empty outside browsers. */
+  readonly browser: string;
   /** The module at a URL or path, or else the package's own. */
   compile(location?: string): Promise<WebAssembly.Module>;
   /** Throws "no-gpu" with the reason if there is no WebGPU. */
   gpu(): Promise<GPU>;
+  /** May throw, where there are no workers. */
   spawn(events: ThreadEvents): Thread;
   /** Of two arrays of one length, a multiple of 4. */
   equal(a: Uint8Array, b: Uint8Array): boolean;

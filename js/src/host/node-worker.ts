@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
-import { type Call, Shard } from "../cpu/shard.js";
+import { type Call, Service } from "../cpu/service.js";
 
-const shard = new Shard();
+const service = new Service();
 parentPort?.on("message", (call: Call) => {
-  void shard.answer(call).then((reply) => parentPort?.postMessage(reply));
+  void service.answer(call).then((reply) => parentPort?.postMessage(reply));
 });

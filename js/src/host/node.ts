@@ -25,7 +25,7 @@ async function loadDawn(): Promise<GPU> {
 
 export const host: Host = {
   cores: availableParallelism(),
-  gpuNeedsPolling: false,
+  browser: "",
 
   async compile(location) {
     if (location === undefined) return WebAssembly.compile(Buffer.from(WASM_BASE64, "base64"));

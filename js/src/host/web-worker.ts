@@ -1,4 +1,4 @@
-import { type Call, Shard } from "../cpu/shard.js";
+import { type Call, Service } from "../cpu/service.js";
 
-const shard = new Shard();
-onmessage = async ({ data }: MessageEvent<Call>) => postMessage(await shard.answer(data));
+const service = new Service();
+onmessage = async ({ data }: MessageEvent<Call>) => postMessage(await service.answer(data));

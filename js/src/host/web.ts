@@ -5,28 +5,30 @@ import type { Host } from "./host.js";
 declare const WORKER_SOURCE: string;
 let workerUrl: string | undefined;
 
+/** Sandboxes such as SES and workerd leave out some or all of this. */
+const globals: { navigator?: Partial<Navigator>; isSecureContext?: boolean } = globalThis;
+
 export const host: Host = {
   get cores() {
-    return navigator.hardwareConcurrency || 2;
+    return globals.navigator?.hardwareConcurrency || 2;
   },
 
-  get gpuNeedsPolling() {
-    return navigator.userAgent.includes("Firefox/");
+  get browser() {
+    return globals.navigator?.userAgent ?? "";
   },
 
   async compile(location) {
     const response = await fetch(location ?? new URL("../wmsm.wasm", import.meta.url));
-    if (!response.ok) {
-      throw new WmsmError("argument", `${response.url} gave status ${response.status}`);
-    }
+    if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
     return WebAssembly.compile(await response.arrayBuffer());
   },
 
   gpu() {
-    if ((navigator.gpu as GPU | undefined) !== undefined) return Promise.resolve(navigator.gpu);
-    const cause = isSecureContext
-      ? "this browser has no WebGPU"
-      : "WebGPU needs a page from https or localhost";
+    if (globals.navigator?.gpu) return Promise.resolve(globals.navigator.gpu);
+    const cause =
+      globals.isSecureContext === false
+        ? "WebGPU needs a page from https or localhost"
+        : "this browser has no WebGPU";
     return Promise.reject(new WmsmError("no-gpu", cause));
   },
 

@@ -134,6 +134,33 @@ test("in Firefox a job does not wait for the browser's own poll", async (t) => {
   assert.equal(idleSubmissions, 0);
 });
 
+test("in Chromium a read-back is nudged, but not all through a long job", async (t) => {
+  const page = await openApp(t);
+  const { sum, nudges } = await page.evaluate(async ({ points, scalars }) => {
+    const context = await globalThis.wmsm.createContext({ device: "gpu" });
+    const bases = await context.loadBases("bn254", points);
+    const [{ mapAsync }, { onSubmittedWorkDone }] = [GPUBuffer.prototype, GPUQueue.prototype];
+    GPUBuffer.prototype.mapAsync = async function (...range) {
+      await mapAsync.apply(this, range);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    };
+    let nudges = 0;
+    GPUQueue.prototype.onSubmittedWorkDone = function () {
+      nudges++;
+      return onSubmittedWorkDone.call(this);
+    };
+    const options = { tuning: { accumulator: "xyzz" } };
+    await bases.msm(scalars, options);
+    nudges = 0;
+    let sum;
+    for (let i = 0; i < 5; i++) sum = await bases.msm(scalars, options);
+    return { sum, nudges };
+  }, small);
+  assertSum(sum, small, "gpu");
+  // At most one each 0.1 ms, for 8 ms a job.
+  assert.ok(nudges > 0 && nudges <= 5 * 81, `${nudges} nudges`);
+});
+
 test("in a worker, on both devices", async (t) => {
   const page = await openApp(t);
   for (const device of ["cpu", "gpu"]) {

@@ -34,6 +34,14 @@ test("G2 agrees with @noble/curves", async () => {
   }
 });
 
+test("G2 coordinates may be @noble/curves' { c0, c1 }", async () => {
+  const { BASE } = bn254.G2.Point;
+  const { x, y } = BASE.multiply(35n).toAffine();
+  const sum = await context.msm("bn254-g2", [BASE.multiply(7n).toAffine()], [5n]);
+  assert.deepEqual(xy(sum), { x: [x.c0, x.c1], y: [y.c0, y.c1] });
+  await assert.rejects(context.msm("bn254-g2", [{ x: { c0: 1n }, y }], [5n]), { code: "point" });
+});
+
 test("a batch takes any ranges of the workers' shares", async () => {
   const bases = await context.loadBases("bn254", points);
   const ranges = [0, 1, 15, 16, 47, 49, 204].flatMap((offset) =>
@@ -74,7 +82,10 @@ test("the module may be named by path or URL, or given as bytes or compiled in a
     assert.deepEqual(xy(await other.msm("bn254", points, scalars)), expected);
     other.dispose();
   }
-  await assert.rejects(createContext({ wasm: new URL("missing.wasm", url) }), /missing\.wasm/);
+  await assert.rejects(
+    createContext({ wasm: new URL("missing.wasm", url) }),
+    /missing\.wasm.*the option `wasm`/,
+  );
 });
 
 test("bases are a copy of the caller's points", async () => {
@@ -160,6 +171,46 @@ test("scalars that are transferred away during the job are an error", async () =
   await assert.rejects(job, /detached/);
 });
 
+test("points that are transferred away are an error, before the call or during it", async () => {
+  const detach = (bytes) => (structuredClone(bytes, { transfer: [bytes.buffer] }), bytes);
+  const refused = { name: "WmsmError", code: "argument", message: /detached/ };
+  for (const which of [0, 1]) {
+    const inputs = [pointBytes.slice(), littleEndian(scalars)];
+    const job = context.msm("bn254", ...inputs);
+    detach(inputs[which]);
+    await assert.rejects(job, refused);
+    await assert.rejects(context.msm("bn254", ...inputs), refused);
+  }
+  const factors = littleEndian(scalars);
+  const known = context.knownSum("bn254", factors);
+  detach(factors);
+  await assert.rejects(known, refused);
+  await assert.rejects(context.loadBases("bn254", factors.buffer), refused);
+});
+
+test("a resizable buffer that shrinks after the call leaves the sum right", async () => {
+  const inputs = [pointBytes, littleEndian(scalars)].map((bytes) => {
+    const buffer = new ArrayBuffer(bytes.length, { maxByteLength: bytes.length });
+    const view = new Uint8Array(buffer, 0, bytes.length);
+    view.set(bytes);
+    return view;
+  });
+  const job = context.msm("bn254", inputs[0].buffer, inputs[1]);
+  for (const { buffer } of inputs) buffer.resize(64);
+  assert.deepEqual(xy(await job), expected);
+  await assert.rejects(context.msm("bn254", ...inputs), /has shrunk/);
+});
+
+test("a batch's offset serves the items that name none", async () => {
+  const bases = await context.loadBases("bn254", points);
+  const few = scalars.slice(0, 9);
+  const sums = await bases.msmBatch([{ scalars: few }, { scalars: few, offset: 0 }], {
+    offset: 50,
+  });
+  assert.deepEqual(sums.map(xy), [sumOf(few, 50), sumOf(few)]);
+  await assert.rejects(context.msm("bn254", points, scalars, { offset: 1 }), /past the end/);
+});
+
 test("an abort stops its own job and no other", async () => {
   const bases = await context.loadBases("bn254", points);
   await assert.rejects(bases.msm(scalars, { signal: AbortSignal.abort() }), { name: "AbortError" });
@@ -197,6 +248,21 @@ test("without an adapter auto says why it took the CPU, and gpu fails", async ()
   const { report } = await auto.msm("bn254", points, scalars);
   assert.deepEqual([report.device, report.note], ["cpu", "WebGPU offers no adapter"]);
   await assert.rejects(auto.msm("bn254", points, scalars, { device: "gpu" }), { code: "no-gpu" });
+});
+
+test("auto serves on the CPU whatever is wrong with the adapter", async () => {
+  const limits = new Proxy({}, { get: () => 256 });
+  for (const [requestAdapter, note] of [
+    [async () => ({ limits }), /does not describe itself/],
+    [async () => ({ info: {} }), /WebGPU gave no adapter/],
+    [() => assert.fail("blocked"), /blocked/],
+  ]) {
+    const auto = await createContext({ gpu: { requestAdapter }, workers: 0 });
+    assert.equal(await auto.prepare("bn254"), "cpu");
+    const sum = await auto.msm("bn254", points, scalars);
+    assert.deepEqual(xy(sum), expected);
+    assert.match(sum.report.note, note);
+  }
 });
 
 test("known points sum to the known sum, across the pieces they are made in", async () => {

@@ -1,14 +1,21 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { bn254 } from "@noble/curves/bn254.js";
 import { buildSync } from "esbuild";
+import { needsVectors, vectorPath } from "../support/vectors.js";
 import { root, scratchFolder, scratchProject } from "../support/scratch.js";
 
 const project = scratchProject({
+  "count.js": `
+    import { isMainThread } from "node:worker_threads";
+    import { accelerate } from "wmsm/snarkjs";
+    // Without the hook of wmsm/register this would make its own, which fails every sum.
+    const hook = isMainThread && (await accelerate({ device: "gpu" }));
+    if (hook) process.on("exit", () => console.log(hook.counters.cpu));`,
   "typed.ts": `
     import { createContext } from "wmsm";
     import { accelerate } from "wmsm/snarkjs";
@@ -51,6 +58,47 @@ for (const [format, file] of Object.entries({ esm: "bundle.mjs", cjs: "bundle.cj
     assert.equal(node(folder, file), "1n 2n 1\n");
   });
 }
+
+test("require gives the modules, or CommonJS where a loader cannot take those, as in Jest", () => {
+  const script = `
+    const { createContext, WmsmError } = require("wmsm");
+    require("wmsm/snarkjs").accelerate({ workers: 1 }).then(async ({ context }) => {
+      const { y } = await context.msm("bn254", [{ x: 1n, y: 2n }], [1n]);
+      const error = await context.msm("p256").catch((error) => error);
+      console.log(y, error instanceof WmsmError, createContext === (await import("wmsm")).createContext);
+    });`;
+  assert.equal(node(project, "--eval", script), "2n true true\n");
+  assert.equal(
+    node(project, "--no-experimental-require-module", "--eval", script),
+    "2n true false\n",
+  );
+});
+
+test("--import wmsm/register speeds up snarkjs's own command", needsVectors, () => {
+  symlinkSync(join(root, "node_modules/snarkjs"), join(project, "snarkjs"));
+  const [key, witness, verifyingKey] = [
+    "circuit.zkey",
+    "witness.wtns",
+    "verification_key.json",
+  ].map((name) => vectorPath(`groth16-poseidon/${name}`));
+  const command = ["snarkjs/build/cli.cjs", "groth16"];
+  const hooks = ["--import", "wmsm/register", "--import", "./count.js"];
+  const output = node(
+    project,
+    ...hooks,
+    ...command,
+    "prove",
+    key,
+    witness,
+    "proof.json",
+    "public.json",
+  );
+  assert.equal(output, "5\n");
+  assert.match(
+    node(project, ...command, "verify", verifyingKey, "public.json", "proof.json"),
+    /OK/,
+  );
+});
 
 test("a program that ends after one job never starts a GPU", () => {
   const oneOff = `

@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 import * as snarkjs from "snarkjs";
 import { accelerate } from "wmsm/snarkjs";
 import { setUp } from "../support/circuit.js";
+import { noGpu } from "../support/gpu.js";
 import { littleEndian, randomBigints } from "../support/noble.js";
 import { needsVectors, readVector } from "../support/vectors.js";
 
@@ -64,7 +65,7 @@ test("bases that differ in one point are not taken for resident ones", async (t)
   const hook = await hooked(t, { device: "cpu", cacheBytes: bases.length });
   const sums = await Promise.all([bases, changed, bases].map((b) => G1.multiExpAffine(b, scalars)));
   [expected, expectedChanged, expected].forEach((sum, i) => assert.ok(G1.eq(sum, sums[i])));
-  assert.deepEqual([hook.counters.cacheLoads, hook.counters.cacheHits], [3, 0]);
+  assert.deepEqual([hook.counters.cacheLoads, hook.counters.cacheHits], [1, 1]);
 });
 
 test("short scalars, paged buffers and empty input give stock's results", async (t) => {
@@ -110,4 +111,78 @@ test("the hook survives terminate and a second copy, and undo removes it", async
   assert.ok("value" in Object.getOwnPropertyDescriptor(globalThis, "curve_bn128"));
 });
 
-test("accelerate wants the module", () => assert.rejects(accelerate(), /import \* as snarkjs/));
+test("accelerate needs no module, and then takes its options first", async (t) => {
+  const { G1, bases, scalars, expected } = await stockCase(100);
+  for (const [args, workers] of [[[]], [[{ workers: 3 }], 3], [[snarkjs, { workers: 1 }], 1]]) {
+    const hook = await accelerate(...args);
+    t.after(() => hook.undo());
+    assert.ok(G1.eq(await G1.multiExpAffine(bases, scalars), expected));
+    assert.equal(hook.counters.cpu, 1);
+    if (workers) assert.equal(hook.lastReport.workers, workers);
+    hook.undo();
+  }
+});
+
+test("the caller may reuse its buffers as soon as a call returns, as with stock", async (t) => {
+  const [few, many, wide] = [await stockCase(5), await stockCase(200), await stockCase(3, 40)];
+  const { G1 } = few;
+  const offCurve = { ...many, bases: many.bases.with(0, 1) };
+  offCurve.expected = await G1.multiExpAffine(offCurve.bases, offCurve.scalars);
+  await hooked(t);
+  for (const { bases, scalars, expected } of [few, many, many, wide, offCurve]) {
+    const mine = [bases.slice(), scalars.slice()];
+    const sum = G1.multiExpAffine(...mine);
+    for (const bytes of mine) bytes.fill(1);
+    assert.ok(G1.eq(await sum, expected));
+  }
+});
+
+test("a cache too small for a key keeps most of it, and moves on to the next key", async (t) => {
+  const { G1, bases, scalars } = await stockCase(110);
+  const sets = Array.from({ length: 10 }, (_, i) => bases.slice(64 * i, 64 * (i + 100)));
+  const factors = scalars.slice(0, 32 * 100);
+  const expected = await Promise.all(sets.map((set) => G1.multiExpAffine(set, factors)));
+  const hook = await hooked(t, { device: "cpu", cacheBytes: 0.9 * 5 * 6400 });
+  const hitsOfProof = async (key) => {
+    const before = hook.counters.cacheHits;
+    for (let i = 5 * key; i < 5 * key + 5; i++) {
+      assert.ok(G1.eq(await G1.multiExpAffine(sets[i], factors), expected[i]));
+    }
+    return hook.counters.cacheHits - before;
+  };
+  const hits = [];
+  for (const key of [0, 0, 0, 1, 1, 1, 1]) hits.push(await hitsOfProof(key));
+  assert.deepEqual([hits, hook.counters.cacheLoads], [[0, 4, 4, 0, 0, 4, 4], 8]);
+});
+
+test("multiExpAffineChunked is hooked where ffjavascript has it", async (t) => {
+  const { G1, bases, scalars, expected } = await stockCase(100);
+  const stock = t.mock.fn(() => Promise.reject(new Error("stock's own error")));
+  G1.multiExpAffineChunked = stock;
+  t.after(() => delete G1.multiExpAffineChunked);
+  const hook = await hooked(t);
+  const read = async (offset, length) => bases.slice(offset, offset + length);
+  for (let i = 0; i < 2; i++) {
+    const mine = scalars.slice();
+    const sum = G1.multiExpAffineChunked(read, bases.length, mine, null, "A", { batch: "auto" });
+    mine.fill(1);
+    assert.ok(G1.eq(await sum, expected));
+  }
+  assert.deepEqual([hook.counters.cpu, hook.counters.cacheHits, stock.mock.callCount()], [2, 1, 0]);
+  const failing = () => Promise.reject(new Error("the disk failed"));
+  await assert.rejects(G1.multiExpAffineChunked(failing, bases.length, scalars), /disk failed/);
+  await assert.rejects(G1.multiExpAffineChunked(read, bases.length, scalars.slice(1)), /own error/);
+  hook.undo();
+  assert.equal(G1.multiExpAffineChunked, stock);
+});
+
+test("a failure of wmsm's leaves the sum to snarkjs, unless the GPU was demanded", async (t) => {
+  const { G1, bases, scalars, expected } = await stockCase(100);
+  const hook = await hooked(t);
+  hook.context.dispose();
+  assert.ok(G1.eq(await G1.multiExpAffine(bases, scalars), expected));
+  assert.equal(hook.counters.declined, 1);
+  hook.undo();
+  await hooked(t, { device: "gpu", gpu: noGpu });
+  await assert.rejects(G1.multiExpAffine(bases, scalars), { code: "no-gpu" });
+});

@@ -1,4 +1,7 @@
 import { create } from "webgpu";
 
-/** Global, since Dawn crashes if this object is collected before its devices. */
-export const startDawn = (...flags) => (globalThis.dawn = create(flags));
+/** Kept in a global, since Dawn crashes if this object is collected before its devices. */
+export function startDawn(...flags) {
+  (globalThis.dawns ??= []).push(create(flags));
+  return globalThis.dawns.at(-1);
+}

@@ -3,38 +3,32 @@ import type { EngineOptions } from "../core/engine.js";
 import { disposedError, messageOf, WmsmError } from "../errors.js";
 import type { Thread, ThreadEvents } from "../host/host.js";
 import { Queue } from "../queue.js";
-import { type Call, type Method, type Reply, Shard } from "./shard.js";
+import { type Call, type Method, type Reply, type Service } from "./service.js";
 import type { Share } from "./share.js";
 
-type Spawn = (events: ThreadEvents) => Thread;
-
-/** Stands in for a worker where the caller wants none. */
-export const spawnInline: Spawn = (events) => {
-  const shard = new Shard();
-  return {
-    post: (call) => void shard.answer(call as Call).then((reply) => events.message(reply)),
-    hold: () => undefined,
-    terminate: () => undefined,
-  };
-};
+/** How a worker gets its thread, and the arguments of the thread's `start`. */
+export interface Starter {
+  readonly setup: [WebAssembly.Module, EngineOptions];
+  spawn(events: ThreadEvents): Thread;
+  /** After this, `spawn` gives a stand-in on the calling thread. */
+  spawnFailed(cause: unknown): void;
+}
 
 /**
  * One worker and the queue in front of it. Without shared memory a running sum cannot be asked to
  * stop, so an abort ends the worker, and the next task starts another.
  */
-export class Lane {
+export class CpuWorker {
   /** What the worker holds of each set, by its id. */
   readonly loaded = new Map<number, Share>();
-  readonly #spawn: Spawn;
-  readonly #setup: [WebAssembly.Module, EngineOptions];
+  readonly #starter: Starter;
   readonly #queue = new Queue();
   #thread?: Thread;
   #waiting?: { resolve(value: unknown): void; reject(error: unknown): void };
   #disposed = false;
 
-  constructor(spawn: Spawn, module: WebAssembly.Module, options: EngineOptions) {
-    this.#spawn = spawn;
-    this.#setup = [module, options];
+  constructor(starter: Starter) {
+    this.#starter = starter;
   }
 
   /** Gives `task` the worker to itself. */
@@ -43,7 +37,7 @@ export class Lane {
       if (this.#disposed) throw disposedError();
       using _listener = onAbort(signal, () => this.#stop(signal?.reason));
       try {
-        if (!this.#thread) await this.#start();
+        if (!this.#thread) await this.#start(signal);
         this.#thread?.hold(true);
         return await task();
       } finally {
@@ -55,9 +49,9 @@ export class Lane {
   /** For use inside a task. */
   call<M extends Method>(
     method: M,
-    args: Parameters<Shard[M]>,
+    args: Parameters<Service[M]>,
     transfer?: ArrayBuffer[],
-  ): Promise<Awaited<ReturnType<Shard[M]>>> {
+  ): Promise<Awaited<ReturnType<Service[M]>>> {
     return new Promise((resolve, reject) => {
       if (!this.#thread) throw disposedError();
       this.#waiting = { resolve, reject };
@@ -85,8 +79,19 @@ export class Lane {
     this.#thread?.hold(false);
   }
 
-  async #start(): Promise<void> {
-    const thread: Thread = this.#spawn({
+  /** A host may have no workers, or forbid them: that shows as a throw, or later as an error. */
+  async #start(signal?: AbortSignal): Promise<void> {
+    try {
+      await this.#startThread();
+    } catch (error) {
+      if (this.#disposed || signal?.aborted) throw error;
+      this.#starter.spawnFailed(error);
+      await this.#startThread();
+    }
+  }
+
+  async #startThread(): Promise<void> {
+    const thread: Thread = this.#starter.spawn({
       message: (reply) => {
         if (this.#thread === thread) this.#receive(reply as Reply);
       },
@@ -96,7 +101,7 @@ export class Lane {
     });
     this.#thread = thread;
     try {
-      await this.call("start", this.#setup);
+      await this.call("start", this.#starter.setup);
     } catch (error) {
       this.#stop(error);
       throw error;

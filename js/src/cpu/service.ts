@@ -1,10 +1,11 @@
 // The worker's side of the CPU path.
 import { Codec, type Group } from "../core/codec.js";
+import { Crash } from "../core/core.js";
 import { Engine, type EngineOptions } from "../core/engine.js";
 import type { Batch, Outcome, PointSet } from "../core/work.js";
 import { type ErrorCode, messageOf, WmsmError } from "../errors.js";
 
-export type Method = Exclude<keyof Shard, "answer">;
+export type Method = Exclude<keyof Service, "answer">;
 
 export interface Call {
   method: Method;
@@ -18,8 +19,9 @@ export interface Reply {
 }
 
 /** A CPU engine that holds one share of each set of bases. `start` comes first. */
-export class Shard {
+export class Service {
   #engine!: Engine;
+  readonly #codec = new Codec(() => this.#engine.core);
 
   async start(module: WebAssembly.Module, options: EngineOptions): Promise<void> {
     this.#engine = await Engine.create(module, options);
@@ -27,7 +29,7 @@ export class Shard {
 
   /** Derives the group's constants, and sums `count` points under a set id that no caller has. */
   async warmUp(group: Group, count: number): Promise<void> {
-    const [id, codec] = [0, new Codec(this.#engine.core)];
+    const [id, codec] = [0, this.#codec];
     const [bytes, format] = [codec.knownPoints(group, 0, 0, count), codec.format(group)];
     if (count === 0) return;
     const scalars = bytes.subarray(0, count * format.scalarBytes);
@@ -51,18 +53,19 @@ export class Shard {
   }
 
   knownPoints(...args: Parameters<Codec["knownPoints"]>): Uint8Array {
-    return new Codec(this.#engine.core).knownPoints(...args);
+    return this.#codec.knownPoints(...args);
   }
 
   knownSum(...args: Parameters<Codec["knownSum"]>): Uint8Array {
-    return new Codec(this.#engine.core).knownSum(...args);
+    return this.#codec.knownSum(...args);
   }
 
   async answer({ method, args }: Call): Promise<Reply> {
     try {
       return { value: await (this[method] as (...args: unknown[]) => unknown)(...args) };
     } catch (error) {
-      const { code, index, msm } = error instanceof WmsmError ? error : {};
+      const { code, index, msm } =
+        error instanceof WmsmError && !(error instanceof Crash) ? error : {};
       return { failure: { code, index, msm, message: messageOf(error) } };
     }
   }
