@@ -31,29 +31,33 @@ endif()
 
 # What they need at run time
 
-set(needed "")
-if(WMSM_HAS_WEBGPU)
-  # wgpu-native opens the Vulkan loader by name, looking first beside itself.
-  cmake_path(GET WGPU_LIBRARY PARENT_PATH wgpu_dir)
-  file(GLOB loader ${wgpu_dir}/libvulkan.so.1)
-  list(APPEND needed ${WGPU_LIBRARY} ${loader})
-endif()
-if(TARGET wmsm_cli)
-  list(APPEND needed ${POPT_LIBRARY} ${JANSSON_LIBRARY})
-endif()
 set(system_library "^/(usr/)?lib(64)?/")
-list(FILTER needed EXCLUDE REGEX ${system_library})
-list(FILTER needed INCLUDE REGEX "\\${CMAKE_SHARED_LIBRARY_SUFFIX}")
-if(needed)
-  configure_file(cmake/bundle.cmake.in bundle.cmake @ONLY)
-  install(SCRIPT ${PROJECT_BINARY_DIR}/bundle.cmake)
+
+# wmsm.pc names wgpu-native, which in turn opens the Vulkan loader, looking first beside itself.
+set(named_elsewhere "")
+if(WMSM_HAS_WEBGPU)
+  cmake_path(GET WGPU_LIBRARY PARENT_PATH wgpu_dir)
+  file(GLOB named_elsewhere ${WGPU_LIBRARY} ${wgpu_dir}/libvulkan.so.1)
+  list(FILTER named_elsewhere EXCLUDE REGEX ${system_library})
+  list(FILTER named_elsewhere INCLUDE REGEX "\\${CMAKE_SHARED_LIBRARY_SUFFIX}")
+endif()
+
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+  set(command "")
+  if(TARGET wmsm_cli)
+    set(command "\"$<TARGET_FILE:wmsm_cli>\"")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/bundle.cmake.in)
+  file(READ cmake/bundle.cmake.in bundle)
+  string(CONFIGURE "${bundle}" bundle @ONLY)
+  install(CODE "${bundle}")
 endif()
 
 # pkg-config and find_package
 
 set(pc_private "-pthread -lm")
 target_link_libraries(wmsm_static INTERFACE $<INSTALL_INTERFACE:-pthread>)
-if(WGPU_LIBRARY IN_LIST needed)
+if(WGPU_LIBRARY IN_LIST named_elsewhere)
   cmake_path(GET WGPU_LIBRARY FILENAME wgpu_file)
   target_link_libraries(wmsm_static INTERFACE
     $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${bundle_dir}/${wgpu_file}>)
