@@ -15,9 +15,11 @@ export CMAKE_GENERATOR ?= $(if $(call find-program,ninja),Ninja,Unix Makefiles)
 export WMSM_VECTORS ?= $(CURDIR)/../shared/vectors
 
 build-target = cmake --build "$(BUILD)" --parallel $(JOBS) --target
+# The machine's own Node.js comes first, if it has one.
+with-js-tools = PATH="$$PATH:$(CURDIR)/.deps/js/bin"
 
 .NOTPARALLEL:
-.PHONY: all demo test test-c test-js web install package format lint clean help configure
+.PHONY: all demo test test-c test-js web js-deps install package format lint clean help configure
 
 all: configure ## Build the libraries and the command
 	$(build-target) wmsm_all
@@ -31,11 +33,15 @@ test-c: configure ## Only those of the library and the command
 	$(build-target) all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-test-js: configure ## Only those of the npm package
-	"$(BUILD)/tests/with-test-gpu" tools/test-js
+test-js: configure js-deps ## Only those of the npm package
+	$(with-js-tools) "$(BUILD)/tests/with-test-gpu" tools/test-js
 
-web: js/node_modules ## Build the npm package, and serve the benchmark page
-	npm --prefix js run web
+web: js-deps ## Build the npm package, and serve the benchmark page
+	$(with-js-tools) npm --prefix js run web
+
+js-deps: ## Get the tools and packages that the npm package is built with
+	@tools/get-deps "$(CONDA)" js
+	@$(with-js-tools) $(MAKE) --silent js/node_modules
 
 install: all ## Install into PREFIX
 	cmake --install "$(BUILD)"

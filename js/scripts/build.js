@@ -19,9 +19,9 @@ const library = { ...common, inject: ["src/core/dispose.ts"], ignoreAnnotations:
 function buildWasm() {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const settings = ["--toolchain=toolchain.cmake", `-DWMSM_VERSION=${version}`];
-  run("cmake", "-S", "wasm", "-B", "build/wasm", "--log-level=WARNING", ...settings);
-  run("cmake", "--build", "build/wasm", "--parallel", String(availableParallelism()));
-  cpSync("build/wasm/wmsm.wasm", "dist/wmsm.wasm");
+  run("cmake", "-S", "wasm", "-B", "build/wasm32", "--log-level=WARNING", ...settings);
+  run("cmake", "--build", "build/wasm32", "--parallel", String(availableParallelism()));
+  cpSync("build/wasm32/wmsm.wasm", "dist/wmsm.wasm");
 }
 
 /** @param {"web" | "node"} host */

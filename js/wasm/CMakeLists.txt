@@ -21,12 +21,15 @@ file(GLOB arithmetic ${root}/src/field/fields/*.c
   ${root}/src/curve/groups/*.c ${root}/src/msm/cpu/*.c)
 set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 
-add_executable(wmsm imports.c ${sources} ${embedded})
+# Or the compiler would turn calloc's body into a call of calloc.
+set_source_files_properties(heap.c PROPERTIES COMPILE_OPTIONS -fno-builtin-malloc)
+
+add_executable(wmsm heap.c imports.c ${sources} ${embedded})
 set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
 target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
 target_compile_definitions(wmsm PRIVATE
   NDEBUG _POSIX_C_SOURCE=200809L WMSM_NO_THREADS WMSM_VERSION="${WMSM_VERSION}")
-target_compile_options(wmsm PRIVATE -Os -mbulk-memory -mnontrapping-fptoint -Wall -Wextra)
+target_compile_options(wmsm PRIVATE -Wall -Wextra)
 
 # What src/core/abi.ts calls, and two for the test of the shaders. The linker drops the rest.
 set(exports
@@ -37,4 +40,9 @@ set(exports
   kernel_name shader_text)
 list(TRANSFORM exports PREPEND -Wl,--export=wmsm_)
 target_link_options(wmsm PRIVATE -mexec-model=reactor ${exports} -Wl,--export=malloc,--export=free
-  -Wl,--stack-first,-z,stack-size=1048576,--max-memory=4294967296,--strip-all,--compress-relocations)
+  -Wl,-z,stack-size=1048576,--strip-all)
+
+# A second pass makes the module a tenth smaller, chiefly by dropping the padding of its addresses.
+add_custom_command(TARGET wmsm POST_BUILD VERBATIM
+  COMMAND ${WASM_OPT} -O1 --enable-bulk-memory --enable-nontrapping-float-to-int
+          $<TARGET_FILE:wmsm> -o $<TARGET_FILE:wmsm>)
