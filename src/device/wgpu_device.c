@@ -49,10 +49,10 @@ static bool mentions(WGPUStringView message, const char *words) {
 
 static void on_error(const WGPUDevice *handle, WGPUErrorType type, WGPUStringView message,
                      void *device, void *unused) {
-    /* Some calls report a loss as a validation error. */
+    /* wgpu-native reports a lack of memory, and some losses, as validation errors. */
     if (mentions(message, "device is lost"))
         on_lost(handle, WGPUDeviceLostReason_Unknown, message, device, unused);
-    else if (type == WGPUErrorType_OutOfMemory)
+    else if (type == WGPUErrorType_OutOfMemory || mentions(message, "Not enough memory left"))
         record(fault_of_this_thread(device), WMSM_ERROR_MEMORY, "out of GPU memory", message);
     else
         record(fault_of_this_thread(device), WMSM_ERROR_DEVICE, "the GPU refused", message);

@@ -13,6 +13,7 @@ foreach(name bench compute headers text usage vectors)
   wmsm_add_test(cli_${name} PUBLIC SOURCES test_${name}.c LIBRARIES wmsm_cli_test_support)
 endforeach()
 wmsm_add_test(cli_gpu GPU PUBLIC SOURCES test_gpu.c LIBRARIES wmsm_cli_test_support)
+wmsm_add_test_command(cli_gpu_ab_table GPU COMMAND test_cli_gpu table LABELS shaders)
 wmsm_add_test_command(cli_vectors_gpu GPU COMMAND test_cli_vectors gpu)
 target_compile_definitions(test_cli_usage PRIVATE
   WMSM_VERSION="${PROJECT_VERSION}" WMSM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -63,7 +63,6 @@ static void bench_compares_variants_by_stage(void **state) {
 
 static void the_ab_table_has_every_accumulator(void **state) {
     (void)state;
-    if (!test_full()) skip(); /* nine kernels to compile */
     const struct outcome outcome = run("bench --ab --log-n 6 --runs 1");
     assert_done(outcome);
     assert_contains(outcome.out, "Speed-up over stream");
@@ -108,12 +107,16 @@ static void a_profile_is_saved_preferred_and_survived(void **state) {
     free(untuned);
 }
 
-int main(void) {
+/* With an argument, the test that compiles nine accumulators. */
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest table[] = {cmocka_unit_test(the_ab_table_has_every_accumulator)};
+    if (argc > 1) return cmocka_run_group_tests(table, enter_scratch, leave_scratch);
+
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compute_runs_what_was_asked),
         cmocka_unit_test(devices_gives_limits_and_a_reasoned_choice),
         cmocka_unit_test(bench_compares_variants_by_stage),
-        cmocka_unit_test(the_ab_table_has_every_accumulator),
         cmocka_unit_test(selftest_lists_each_variant),
         cmocka_unit_test(a_profile_is_saved_preferred_and_survived),
     };

@@ -269,10 +269,10 @@ static void a_device_has_only_what_was_asked_for(void **state) {
     assert_submit_fails(&rig, command);
 }
 
-/* Only in a full run on a real GPU: it takes all the memory that there is. */
+/* It takes all the memory that there is, so a real GPU is asked only in a full run. */
 static void running_out_of_memory_leaves_the_device_usable(void **state) {
     (void)state;
-    if (!test_full() || platform->adapters[0].software) skip();
+    if (!test_full() && !platform->adapters[0].software) skip();
     struct rig rig = open_rig((struct device_request){0});
     static struct device_buffer *held[4096];
     size_t count = 0;
@@ -315,7 +315,14 @@ static int drop_adapters(void **state) {
     return 0;
 }
 
-int main(void) {
+/* With an argument, the test that needs small_driver.c in place of lavapipe. */
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest memory[] = {
+        cmocka_unit_test(running_out_of_memory_leaves_the_device_usable),
+    };
+    if (argc > 1) return cmocka_run_group_tests(memory, find_adapters, drop_adapters);
+
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_run_in_order_on_reused_buffers),
         cmocka_unit_test(a_replaced_buffer_gets_new_bind_groups),
@@ -324,7 +331,6 @@ int main(void) {
         cmocka_unit_test(invalid_work_is_an_error_and_not_an_abort),
         cmocka_unit_test(a_lost_device_is_an_error_and_not_an_abort),
         cmocka_unit_test(a_device_has_only_what_was_asked_for),
-        cmocka_unit_test(running_out_of_memory_leaves_the_device_usable),
         cmocka_unit_test(stages_are_timed_once),
     };
     return cmocka_run_group_tests(tests, find_adapters, drop_adapters);

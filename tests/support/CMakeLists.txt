@@ -6,3 +6,4 @@ target_include_directories(wmsm_test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/inc
 target_link_libraries(wmsm_test_support PUBLIC cmocka::cmocka gmp::gmp)
 
 wmsm_add_test(oracle SOURCES test_oracle.c)
+wmsm_add_test(outcomes SOURCES test_outcomes.c)

@@ -4,7 +4,23 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_SKIPPED = 77 };
+#undef _cmocka_run_group_tests
+#undef _skip
+
+static bool group_skipped_a_case;
+
+int run_test_group(const char *name, const struct CMUnitTest *tests, size_t count,
+                   CMFixtureFunction set_up, CMFixtureFunction tear_down) {
+    group_skipped_a_case = false;
+    if (_cmocka_run_group_tests(name, tests, count, set_up, tear_down) != 0) return EXIT_FAILURE;
+    return group_skipped_a_case ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+void skip_test_at(const char *file, int line) {
+    group_skipped_a_case = true;
+    _skip(file, line);
+    abort();
+}
 
 void fail_test_at(const char *file, int line, const char *format, ...) {
     char message[2048];

@@ -24,6 +24,16 @@
 _Noreturn void fail_test_at(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* cmocka counts a skipped case as a success, so CTest would show its program as Passed. Here a
+ * group gives 1 if a case failed, or else EXIT_SKIPPED if one was skipped. Return that from main,
+ * or a sum of several: CTest takes any other total than 0 and 77 for a failure. */
+enum { EXIT_SKIPPED = 77 };
+#define _cmocka_run_group_tests run_test_group
+int run_test_group(const char *name, const struct CMUnitTest *tests, size_t count,
+                   CMFixtureFunction set_up, CMFixtureFunction tear_down);
+#define _skip skip_test_at
+_Noreturn void skip_test_at(const char *file, int line);
+
 /* `assert_ok(wmsm_compute(..., &error), &error)` shows the message of a failure. */
 #define assert_ok(call, error)                                                                     \
     do {                                                                                           \
