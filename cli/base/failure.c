@@ -27,6 +27,7 @@ static enum status exit_status(wmsm_status status) {
     case WMSM_ERROR_POINT:
     case WMSM_ERROR_SCALAR:
     case WMSM_ERROR_LIMIT:
+    case WMSM_ERROR_FORMAT:
     case WMSM_ERROR_PROFILE: return STATUS_INPUT;
     case WMSM_ERROR_CANCELLED: return STATUS_INTERRUPTED;
     default: return STATUS_SYSTEM;

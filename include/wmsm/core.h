@@ -53,7 +53,9 @@ typedef enum wmsm_status {
     WMSM_ERROR_NO_GPU = 7,    /* a GPU was demanded and there is none */
     WMSM_ERROR_DEVICE = 8,    /* the GPU failed, was lost, or could not prove its result */
     WMSM_ERROR_CANCELLED = 9, /* the caller cancelled the job */
-    WMSM_ERROR_PROFILE = 10   /* a tuning profile is damaged, too new, or for another driver */
+    WMSM_ERROR_PROFILE = 10,  /* a tuning profile is damaged, too new, or for another driver */
+    WMSM_ERROR_FORMAT = 11,   /* a file is malformed, cut short, or of another kind */
+    WMSM_ERROR_READ = 12      /* the read function of a wmsm_source failed */
 } wmsm_status;
 
 /* This struct never changes, so it has no `size`. */

@@ -18,6 +18,7 @@
 #include <wmsm/core.h>
 #include <wmsm/dispatch.h>
 #include <wmsm/encoding.h>
+#include <wmsm/files.h>
 #include <wmsm/inspect.h>
 #include <wmsm/tuning.h>
 

@@ -9,6 +9,8 @@ export const errorCodes = [
   "device",
   "cancelled",
   "profile",
+  "format",
+  "read",
 ] as const;
 
 export type ErrorCode = (typeof errorCodes)[number];

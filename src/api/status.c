@@ -15,6 +15,8 @@ const char *wmsm_status_name(wmsm_status status) {
     case WMSM_ERROR_DEVICE: return "device";
     case WMSM_ERROR_CANCELLED: return "cancelled";
     case WMSM_ERROR_PROFILE: return "profile";
+    case WMSM_ERROR_FORMAT: return "format";
+    case WMSM_ERROR_READ: return "read";
     }
     return "unknown";
 }

@@ -7,6 +7,7 @@ set(layers
   "src/field   base"
   "src/curve   base field"
   "src/device  base"
+  "src/formats base field curve"
   "src/gpu     base field curve device msm"
   "src/msm     base field curve device gpu api"
   "src/ntt     base field device gpu"
