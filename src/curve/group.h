@@ -104,6 +104,12 @@ static inline bool group_is_infinity(const struct group *group, const uint64_t *
     return words_are_zero(host_point, 2 * group->degree * group->element_bytes / 8);
 }
 
+/* Of host points of a Weierstrass curve, infinity included. */
+void group_add_host_point(const struct group *group, group_point *a, const uint64_t *host_point);
+void group_negate_host_point(const struct group *group, uint64_t *host_point);
+
+void group_generator(const struct group *group, uint64_t *host_point);
+
 /* a = k * host_point, which is not infinity. */
 void group_multiply(const struct group *group, group_point *a, const void *host_point,
                     const natural *k);

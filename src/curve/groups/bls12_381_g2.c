@@ -27,3 +27,12 @@ static const struct group_definition definition = {
 };
 
 #include "curve/template/group.h"
+
+#define PAIRING pairing_bls12_381
+#define PAIRING_G1 WMSM_BLS12_381
+#define PAIRING_IS_BN false
+#define PAIRING_X 0xd201000000010000
+#define PAIRING_XI 1
+#define PAIRING_TWIST_DIVIDES false
+
+#include "curve/pairing/ate.h"

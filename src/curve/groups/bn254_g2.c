@@ -24,3 +24,12 @@ static const struct group_definition definition = {
 };
 
 #include "curve/template/group.h"
+
+#define PAIRING pairing_bn254
+#define PAIRING_G1 WMSM_BN254
+#define PAIRING_IS_BN true
+#define PAIRING_X 0x44e992b44a6909f1
+#define PAIRING_XI 9
+#define PAIRING_TWIST_DIVIDES true
+
+#include "curve/pairing/ate.h"

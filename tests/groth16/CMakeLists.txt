@@ -1,0 +1,5 @@
+add_library(wmsm_groth16_support STATIC support.c)
+target_link_libraries(wmsm_groth16_support PUBLIC wmsm_test_support jansson::jansson)
+
+wmsm_add_test(pairing SOURCES pairing.c LIBRARIES wmsm_toy_groups)
+wmsm_add_test(pairing_vectors SOURCES pairing_vectors.c LIBRARIES wmsm_groth16_support)
