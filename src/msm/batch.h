@@ -19,6 +19,7 @@ struct msm_batch {
     const struct group *group;
     struct scalar_layout layout;
     bool in_subgroup; /* every base has order r, so scalars may be reduced */
+    bool is_secret;   /* scratch memory is wiped before it is freed */
     const struct msm_terms *msms;
     uint32_t count;
 };

@@ -1,7 +1,6 @@
 #include "msm/cpu/adder.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "base/wipe.h"
 
 enum { CACHE_LINE = 64 };
 
@@ -34,8 +33,9 @@ bool adder_reset(struct adder *adder, const struct group *group, const void *bas
 }
 
 void adder_release(struct adder *adder) {
+    if (adder->is_secret) wipe(adder->memory, adder->memory_bytes);
     free(adder->memory);
-    *adder = (struct adder){0};
+    *adder = (struct adder){.is_secret = adder->is_secret};
 }
 
 /* The cell freed last is the likeliest to be in the cache. */

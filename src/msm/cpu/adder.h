@@ -31,6 +31,7 @@ struct adder {
     const uint8_t *bases;
     reference *slots;
     uint32_t waiting_count;
+    bool is_secret; /* its memory is wiped before it is freed */
 
     /* Private. One allocation holds all the arrays, and only grows. */
     void *memory;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/first_failure.h"
+#include "base/wipe.h"
 #include "msm/cpu/cpu.h"
 #include "msm/cpu/sharing.h"
 #include "msm/cpu/slice.h"
@@ -80,9 +81,23 @@ static void slice_task(void *argument, size_t task, unsigned worker) {
         failure_record(&self->failure, task, &error);
 }
 
+static void free_blocks(struct workspace *workspace) {
+    if (workspace->adder.is_secret)
+        wipe(workspace->blocks, workspace->block_capacity * sizeof(struct block));
+    free(workspace->blocks);
+}
+
+static void release_task(void *argument, size_t task, unsigned worker) {
+    struct workspace *workspace = (struct workspace *)argument + task;
+    (void)worker;
+    adder_release(&workspace->adder);
+    free_blocks(workspace);
+    if (workspace->adder.is_secret) wipe(workspace, sizeof *workspace);
+}
+
 static bool reserve_blocks(struct workspace *workspace, size_t count) {
     if (count <= workspace->block_capacity) return true;
-    free(workspace->blocks);
+    free_blocks(workspace);
     workspace->blocks = malloc(count * sizeof(struct block));
     workspace->block_capacity = workspace->blocks ? count : 0;
     return workspace->blocks;
@@ -157,7 +172,7 @@ static wmsm_status run_batch(struct batch_run *run, struct pool *pool, unsigned 
     run->small_terms = most_terms_alone(run->total_terms, threads);
     for (unsigned i = 0; i < threads; i++) {
         struct workspace *workspace = &run->workspaces[i]; /* its scalars stay untouched */
-        workspace->adder = (struct adder){0};
+        workspace->adder = (struct adder){.is_secret = batch->is_secret};
         workspace->blocks = NULL;
         workspace->block_capacity = 0;
         workspace->widest = WMSM_MIN_WINDOW;
@@ -168,11 +183,10 @@ static wmsm_status run_batch(struct batch_run *run, struct pool *pool, unsigned 
     for (uint32_t msm = 0; msm < batch->count; msm++)
         if (batch->msms[msm].count > run->small_terms) run_msm(run, pool, run->workspaces, msm);
 
-    for (unsigned i = 0; i < threads; i++) {
-        if (run->width == 0) *window = MAX(*window, run->workspaces[i].widest);
-        adder_release(&run->workspaces[i].adder);
-        free(run->workspaces[i].blocks);
-    }
+    for (unsigned i = 0; run->width == 0 && i < threads; i++)
+        *window = MAX(*window, run->workspaces[i].widest);
+    /* Only wiping is worth the threads. */
+    pool_run(batch->is_secret ? pool : NULL, release_task, run->workspaces, threads);
     free(run->workspaces);
     TRY(failure_report(&run->failure, error));
     run->control->progress = PROGRESS_FULL;

@@ -44,9 +44,8 @@ static bool half_difference(uint64_t *half, const uint64_t *x, const uint64_t *y
 }
 
 /* Both (a, b) and (b, b - a) multiply (P, phi P) to the identity, so (k, 0) may lose the nearest
- * multiples of them. That leaves halves of at most about (a + b) / 2 <= sqrt(r). Returns their
- * signs as bits 0 and 1. */
-static unsigned split_in_halves(const struct recoder *recoder, uint64_t *k) {
+ * multiples of them. That leaves halves of at most about (a + b) / 2 <= sqrt(r). */
+unsigned split_in_halves(const struct recoder *recoder, uint64_t *k) {
     uint64_t m[WIDE], n[WIDE], first_loss[WIDE] = {0}, gain[WIDE] = {0}, loss[WIDE] = {0};
     nearest_multiple(m, k, recoder->ratios[0]);
     nearest_multiple(n, k, recoder->ratios[1]);

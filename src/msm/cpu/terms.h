@@ -37,6 +37,10 @@ struct recoder {
 
 struct recoder recoder_of(const struct msm_batch *batch, bool may_halve);
 
+/* Replaces k by the magnitudes of k0 and k1, two words each, with k P = k0 P + k1 phi(P). Returns
+ * their signs as bits 0 and 1. */
+unsigned split_in_halves(const struct recoder *recoder, uint64_t *k);
+
 /* `scalars`, which is overwritten, goes with `count` bases from bases[first] on. */
 void block_fill(struct block *block, const struct recoder *recoder, uint64_t *scalars,
                 const void *bases, uint32_t first, uint32_t count);
