@@ -55,7 +55,10 @@ typedef enum wmsm_status {
     WMSM_ERROR_CANCELLED = 9, /* the caller cancelled the job */
     WMSM_ERROR_PROFILE = 10,  /* a tuning profile is damaged, too new, or for another driver */
     WMSM_ERROR_FORMAT = 11,   /* a file is malformed, cut short, or of another kind */
-    WMSM_ERROR_READ = 12      /* the read function of a wmsm_source failed */
+    WMSM_ERROR_READ = 12,     /* the read function of a wmsm_source failed */
+    WMSM_ERROR_WITNESS = 13,  /* a witness does not satisfy the key, or is another circuit's */
+    WMSM_ERROR_PROOF = 14,    /* a proof is well formed, and invalid */
+    WMSM_ERROR_RANDOM = 15    /* the system's secure random generator failed */
 } wmsm_status;
 
 /* This struct never changes, so it has no `size`. */

@@ -17,6 +17,9 @@ const char *wmsm_status_name(wmsm_status status) {
     case WMSM_ERROR_PROFILE: return "profile";
     case WMSM_ERROR_FORMAT: return "format";
     case WMSM_ERROR_READ: return "read";
+    case WMSM_ERROR_WITNESS: return "witness";
+    case WMSM_ERROR_PROOF: return "proof";
+    case WMSM_ERROR_RANDOM: return "random";
     }
     return "unknown";
 }

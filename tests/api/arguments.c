@@ -199,7 +199,7 @@ static void a_newer_struct_is_refused_only_if_it_sets_a_new_field(void **state) 
 
 static void every_status_has_its_own_name(void **state) {
     (void)state;
-    for (wmsm_status a = WMSM_OK; a <= WMSM_ERROR_READ + 1; a++)
+    for (wmsm_status a = WMSM_OK; a <= WMSM_ERROR_RANDOM + 1; a++)
         for (wmsm_status b = WMSM_OK; b < a; b++)
             assert_string_not_equal(wmsm_status_name(a), wmsm_status_name(b));
 }

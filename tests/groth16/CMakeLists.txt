@@ -3,3 +3,4 @@ target_link_libraries(wmsm_groth16_support PUBLIC wmsm_test_support jansson::jan
 
 wmsm_add_test(pairing SOURCES pairing.c LIBRARIES wmsm_toy_groups)
 wmsm_add_test(pairing_vectors SOURCES pairing_vectors.c LIBRARIES wmsm_groth16_support)
+wmsm_add_test(groth16_stages SOURCES stages.c LIBRARIES wmsm_groth16_support wmsm_toy_groups)

@@ -4,6 +4,8 @@
 
 #include <jansson.h>
 
+#include <wmsm/files.h>
+
 #include "support/testing.h"
 
 /* The caller frees `data`. */
@@ -15,5 +17,9 @@ struct bytes {
 /* Files of the public vectors. */
 struct bytes read_vector(const char *folder, const char *name);
 json_t *read_json(const char *folder, const char *name);
+
+static inline wmsm_source source_of(struct bytes file) {
+    return (wmsm_source){.size = sizeof(wmsm_source), .length = file.size, .bytes = file.data};
+}
 
 #endif
