@@ -3,7 +3,8 @@
 #include "support/testing.h"
 
 static uint64_t slice_length(const struct windows *windows, unsigned index) {
-    return windows_slice_start(windows, index + 1) - windows_slice_start(windows, index);
+    return rounds_slice_start(&windows->rounds, index + 1) -
+           rounds_slice_start(&windows->rounds, index);
 }
 
 static struct windows uniform_windows(uint32_t terms, unsigned width, unsigned threads) {
@@ -22,11 +23,13 @@ static void slices_cover_the_entries(void **state) {
         const unsigned width = round % 3 ? 0 : WMSM_MIN_WINDOW + round % 23;
         const unsigned threads = 1 + (unsigned)random_below(&random, 1U << round % 8);
         const struct windows windows = uniform_windows(terms, width, threads);
-        assert_int_equal(windows_slice_start(&windows, 0), 0);
-        assert_int_equal(windows_slice_start(&windows, windows.slices), windows.entries);
-        for (unsigned i = 0; i < windows.slices; i++)
-            assert_true(windows_slice_start(&windows, i) < windows_slice_start(&windows, i + 1));
-        assert_true(threads > 1 || windows.slices == 1);
+        assert_int_equal(rounds_slice_start(&windows.rounds, 0), 0);
+        assert_int_equal(rounds_slice_start(&windows.rounds, windows.rounds.slices),
+                         windows.entries);
+        for (unsigned i = 0; i < windows.rounds.slices; i++)
+            assert_true(rounds_slice_start(&windows.rounds, i) <
+                        rounds_slice_start(&windows.rounds, i + 1));
+        assert_true(threads > 1 || windows.rounds.slices == 1);
     }
 }
 
@@ -35,7 +38,7 @@ static void a_large_sum_ends_in_short_slices(void **state) {
     (void)state;
     const struct windows alone = uniform_windows(1 << 16, 0, 1);
     const struct windows shared = uniform_windows(1 << 16, 0, 2);
-    assert_true(slice_length(&shared, shared.slices - 1) < shared.entries / 16);
+    assert_true(slice_length(&shared, shared.rounds.slices - 1) < shared.entries / 16);
     assert_true(shared.cost < alone.cost + alone.cost / 30);
 }
 

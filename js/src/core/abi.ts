@@ -1,4 +1,4 @@
-// The mirror of include/wmsm/. Those structs grow only at the end, so this stays valid.
+// The structs of include/wmsm/, which grow only at the end. test/node/abi.test.js checks them.
 import { errorCodes } from "../errors.js";
 import { f64, flag, oneOf, pointer, sized, skip, struct, text, u32, u64 } from "./layout.js";
 
@@ -24,7 +24,8 @@ export const curveInfo = sized({
   orderBits: u32,
   primeOrder: flag,
   edwards: flag,
-  modulusAndOrder: skip(96),
+  modulus: skip(64),
+  order: skip(32),
   name: text(32),
 });
 

@@ -4,6 +4,8 @@ import { checkChoice, checkInteger } from "../errors.js";
 export interface CType<T> {
   readonly size: number;
   readonly align: number;
+  /** Of an enum, by value. */
+  readonly choices?: readonly T[];
   read(memory: DataView, at: number): T;
   /** The memory starts out zero. `name` is for the message if the value does not fit. */
   write(memory: DataView, at: number, value: T, name: string): void;
@@ -11,6 +13,9 @@ export interface CType<T> {
 
 /** A struct writes the fields that it is given; the rest stay zero, their default. */
 export interface CStruct<T> extends CType<T> {
+  readonly members: readonly { key: string; type: CType<unknown>; offset: number }[];
+  /** It starts with its size, so the C struct may have more members at its end. */
+  readonly grows: boolean;
   write(memory: DataView, at: number, value: Partial<T>, name: string): void;
 }
 
@@ -46,6 +51,7 @@ export const f64: CType<number> = {
 export function oneOf<const T>(...choices: T[]): CType<T> {
   return {
     ...u32,
+    choices,
     read: (memory, at) => choices[u32.read(memory, at)] as T,
     write: (memory, at, value, name) =>
       u32.write(memory, at, choices.indexOf(checkChoice(name, value, choices)), name),
@@ -93,6 +99,8 @@ export function struct<F extends Fields>(fields: F, start = 0): CStruct<Values<F
   return {
     size: roundUp(end, align),
     align,
+    members,
+    grows: start > 0,
     read(memory, at) {
       const value: Record<string, unknown> = {};
       for (const { key, type, offset } of members) value[key] = type.read(memory, at + offset);

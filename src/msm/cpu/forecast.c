@@ -44,7 +44,8 @@ static double pass_ns(const struct msm_batch *batch, uint64_t count, double dens
     /* Horner's rule: the top slice doubles for every bit, while the additions are shared out. */
     const double bit = (edwards ? 5 : 8) * multiplication * census.bits;
     const double shared = addition * (double)windows.cost + bit + TERM_NS * (double)count;
-    const uint64_t tasks = MAX(windows.slices, divide_up(count, BLOCKS_A_TASK * BLOCK_TERMS));
+    const uint64_t tasks =
+        MAX(windows.rounds.slices, divide_up(count, BLOCKS_A_TASK * BLOCK_TERMS));
     const double working = (double)MIN(threads, tasks);
     return bit + shared / pow(working, SCALING) + (working > 1 ? WAKING_NS : 0);
 }

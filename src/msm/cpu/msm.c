@@ -64,7 +64,7 @@ static void fill_task(void *argument, size_t task, unsigned worker) {
 static uint64_t slice_start(const struct pass_run *self, size_t index) {
     const struct windows *windows = &self->pass.windows;
     const struct stretch *stretch = self->run->stretch;
-    if (!stretch) return windows_slice_start(windows, (unsigned)index);
+    if (!stretch) return rounds_slice_start(&windows->rounds, (unsigned)index);
     return (uint64_t)((index ? stretch->to : stretch->from) * (double)windows->entries);
 }
 
@@ -136,7 +136,7 @@ static wmsm_status run_pass(const struct batch_run *run, struct pool *pool,
     workspaces->widest = MAX(workspaces->widest, self.pass.windows.widest);
 
     for (unsigned i = 0; i < pool_size(pool); i++) group->set_identity(&workspaces[i].sum);
-    pool_run(pool, slice_task, &self, run->stretch ? 1 : self.pass.windows.slices);
+    pool_run(pool, slice_task, &self, run->stretch ? 1 : self.pass.windows.rounds.slices);
     for (unsigned i = 0; i < pool_size(pool); i++) group->add(&run->sums[msm], &workspaces[i].sum);
     return failure_report(&self.failure, error);
 }

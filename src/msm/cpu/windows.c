@@ -3,9 +3,6 @@
 enum {
     WIDEST_CHOSEN = 17, /* wider windows lose more to cache misses than they save */
     CACHED_WIDTH = 13,  /* past this, each bit makes an addition a few hundredths slower */
-    LEAST_SLICE = 400,  /* additions that repay a task's doublings and inversions */
-    SHRINKING = 3,      /* of the work that is left, from one round of slices to the next */
-    LAST_SLICE = 12,    /* the longest that it may be, in what a cut costs */
 };
 
 static uint32_t entries_at(const struct census *census, unsigned shift) {
@@ -53,20 +50,6 @@ static uint64_t mean_cut_cost(const struct windows *windows) {
     return total / MAX(windows->entries, 1);
 }
 
-/* Cores run at unequal speeds, so the work goes out in rounds, a slice for each thread, and each
- * round leaves a part for later ones. The last slices are short, for the price of a few cuts. */
-static void choose_slices(struct windows *windows, unsigned threads) {
-    const uint64_t cut_cost = mean_cut_cost(windows);
-    windows->side_by_side = (unsigned)MAX(MIN(windows->entries / LEAST_SLICE, threads), 1);
-    unsigned rounds = 1;
-    for (uint64_t last = windows->entries / windows->side_by_side;
-         last > LAST_SLICE * (cut_cost + LEAST_SLICE); last /= SHRINKING)
-        rounds++;
-    /* A thread seldom falls behind by a whole slice of the second round. */
-    windows->slices = windows->side_by_side * (threads > 1 && rounds > 2 ? rounds : 1);
-    windows->cost += (windows->slices - 1) * cut_cost;
-}
-
 void windows_choose(struct windows *windows, const struct census *census, unsigned width,
                     unsigned threads) {
     const unsigned bits = census->bits ? census->bits + 1 : 0;
@@ -87,15 +70,7 @@ void windows_choose(struct windows *windows, const struct census *census, unsign
         windows->cost += window_cost(window.entries, window.width);
         shift += window.width;
     }
-    choose_slices(windows, threads);
-}
-
-uint64_t windows_slice_start(const struct windows *windows, unsigned index) {
-    const unsigned round = windows->side_by_side;
-    uint64_t left = windows->entries;
-    for (unsigned end = round;; end += round) {
-        const uint64_t later = end < windows->slices ? left / SHRINKING : 0;
-        if (index <= end) return windows->entries - later - (left - later) * (end - index) / round;
-        left = later;
-    }
+    const uint64_t cut_cost = mean_cut_cost(windows);
+    windows->rounds = rounds_choose(windows->entries, threads, cut_cost);
+    windows->cost += (windows->rounds.slices - 1) * cut_cost;
 }

@@ -2,6 +2,7 @@
 #ifndef WMSM_MSM_CPU_WINDOWS_H
 #define WMSM_MSM_CPU_WINDOWS_H
 
+#include "msm/cpu/rounds.h"
 #include "msm/cpu/terms.h"
 
 /* A digit of a window lies in -2^(width - 1) .. 2^(width - 1). */
@@ -15,16 +16,12 @@ struct windows {
     unsigned count, widest;
     uint64_t entries;      /* of them all */
     uint64_t cost;         /* with the buckets that cuts between slices repeat */
-    unsigned slices;       /* how many tasks the work is worth */
-    unsigned side_by_side; /* so many slices in a row are of one length */
+    struct rounds rounds;  /* the entries, cut into slices */
     struct window list[SCALAR_BITS + 1];
 };
 
 /* `width` 0 gives each window the width that suits the number of terms that reach it. */
 void windows_choose(struct windows *windows, const struct census *census, unsigned width,
                     unsigned threads);
-
-/* The first entry of a slice; `index` may be `slices`, for the end of the last. */
-uint64_t windows_slice_start(const struct windows *windows, unsigned index);
 
 #endif
