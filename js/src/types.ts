@@ -40,6 +40,9 @@ export type Bytes = ArrayBufferView | ArrayBufferLike;
 export type Points<C extends Curve = Curve> = Bytes | readonly PointInput<C>[];
 export type Scalars = Bytes | readonly bigint[];
 
+/** A file. A string is a URL, or in Node also a path. Streams must give bytes. */
+export type Source = string | URL | Response | Blob | ReadableStream | AsyncIterable<Bytes> | Bytes;
+
 /** The fields of the C library's `wmsm_encoding`. */
 export interface EncodingFields {
   byteOrder: "little" | "big";
@@ -198,4 +201,58 @@ export interface TuneOptions extends JobOptions {
 export interface KnownOptions extends JobOptions {
   seed?: number;
   first?: number;
+}
+
+/** The curves of Groth16 keys, named by their G1. */
+export type Groth16Curve = "bn254" | "bls12-381";
+
+/** A point of G1 as snarkjs writes it: x, y and 1 in decimal, or 0, 1 and 0 for infinity. */
+export type G1Json = string[];
+/** A point of G2 likewise, with each coordinate as [c0, c1]. */
+export type G2Json = string[][];
+
+/** snarkjs's proof.json. */
+export interface Groth16Proof {
+  pi_a: G1Json;
+  pi_b: G2Json;
+  pi_c: G1Json;
+  protocol: "groth16";
+  curve: "bn128" | "bls12381";
+}
+
+/** snarkjs's verification_key.json, without `vk_alphabeta_12`, which no verifier reads. */
+export interface Groth16VerifyingKey {
+  protocol: "groth16";
+  curve: "bn128" | "bls12381";
+  nPublic: number;
+  vk_alpha_1: G1Json;
+  vk_beta_2: G2Json;
+  vk_gamma_2: G2Json;
+  vk_delta_2: G2Json;
+  IC: G1Json[];
+}
+
+/** Every signal, from the leading 1 on: a .wtns file, bare 32-byte little-endian values, or bigints. */
+export type Witness = Source | readonly bigint[];
+
+export interface KeyOptions extends JobOptions {
+  /** Of the key's points; default "curve". The verifying key's are always checked fully. */
+  check?: Check;
+  /** The default of its proofs. */
+  device?: Device;
+  tuning?: Tuning;
+}
+
+export interface ProveOptions extends JobOptions {
+  device?: Device;
+  tuning?: Tuning;
+  /** With false, the proof is returned unchecked. */
+  verify?: boolean;
+}
+
+export interface ProofResult {
+  proof: Groth16Proof;
+  /** In decimal. */
+  publicSignals: string[];
+  report: Report;
 }

@@ -11,15 +11,19 @@ export function isList<T>(value: Bytes | readonly T[]): value is readonly T[] {
   return Array.isArray(value);
 }
 
+export function isBytes(value: unknown): value is Bytes {
+  return ArrayBuffer.isView(value) || isA("ArrayBuffer", value) || isA("SharedArrayBuffer", value);
+}
+
 /**
  * The caller's bytes, to be read later. A resizable buffer is copied, since its owner could shrink
  * it and grow it again unnoticed. Any other can only be detached, which `checkAttached` finds.
  */
 export function viewOf(name: string, data: Bytes): Uint8Array {
-  const isView = ArrayBuffer.isView(data);
-  if (!isView && !isA("ArrayBuffer", data) && !isA("SharedArrayBuffer", data)) {
+  if (!isBytes(data)) {
     throw new WmsmError("argument", `${name} must be a typed array, an ArrayBuffer or an array`);
   }
+  const isView = ArrayBuffer.isView(data);
   try {
     // A typed array past the end of its shrunken buffer looks empty, but its methods throw.
     if (isView && "at" in data) (data as Uint8Array).at(0);
@@ -27,7 +31,7 @@ export function viewOf(name: string, data: Bytes): Uint8Array {
     const bytes = new Uint8Array(buffer, offset, data.byteLength);
     return (buffer as { resizable?: boolean }).resizable ? bytes.slice() : bytes;
   } catch (error) {
-    if (error instanceof RangeError) throw new WmsmError("memory", `no memory to copy the ${name}`);
+    if (error instanceof RangeError) throw new WmsmError("memory", `${name}: no memory for a copy`);
     throw detachedError(name);
   }
 }
@@ -38,7 +42,7 @@ export function checkAttached(name: string, bytes: Uint8Array, count: number): v
 }
 
 function detachedError(name: string): WmsmError {
-  return new WmsmError("argument", `the buffer of the ${name} was detached, or has shrunk`);
+  return new WmsmError("argument", `${name}: the buffer was detached, or has shrunk`);
 }
 
 /** The last item need not be followed by its gap. */

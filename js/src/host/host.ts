@@ -11,6 +11,13 @@ export interface ThreadEvents {
   error(error: unknown): void;
 }
 
+/** A source that is ready to be read. */
+export interface Opened {
+  readonly pieces: AsyncIterator<unknown> | Iterator<unknown>;
+  readonly exactBytes?: number;
+  readonly expectedBytes?: number;
+}
+
 /** All that differs between browsers and Node. The build binds "#host" to one of the two. */
 export interface Host {
   readonly cores: number;
@@ -18,12 +25,16 @@ export interface Host {
   readonly browser: string;
   /** The module at a URL or path, or else the package's own. */
   compile(location?: string): Promise<WebAssembly.Module>;
+  /** Undefined unless `location` is a path or a file: URL, in a host that has files. */
+  openFile(location: string): Promise<Opened | undefined>;
   /** Throws "no-gpu" with the reason if there is no WebGPU. */
   gpu(): Promise<GPU>;
   /** May throw, where there are no workers. */
   spawn(events: ThreadEvents): Thread;
   /** Of two arrays of one length, a multiple of 4. */
   equal(a: Uint8Array, b: Uint8Array): boolean;
+  /** Resolves once the event loop has had a turn. Unlike a timer, it is as quick in a hidden tab. */
+  nextTurn(): Promise<void>;
   /** A timer that keeps no process alive. Returns what cancels it. */
   later(ms: number, callback: () => void): () => void;
 }

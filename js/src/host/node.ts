@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
-import { readFile } from "node:fs/promises";
+import { open, readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { messageOf, WmsmError } from "../errors.js";
 import type { Host } from "./host.js";
@@ -10,6 +11,11 @@ declare const WORKER_SOURCE: string, WASM_BASE64: string;
 
 /** Node 20 can abort if a worker ends while V8 optimises its code, as it does early in a task. */
 const GRACE_MS = 500;
+
+const READ_BYTES = 2 ** 20;
+
+const pathOf = (location: string): string | URL =>
+  location.startsWith("file:") ? new URL(location) : location;
 
 /** Kept for good: Dawn's devices do not outlive the object that `create` returns. */
 let dawn: Promise<GPU> | undefined;
@@ -29,8 +35,15 @@ export const host: Host = {
 
   async compile(location) {
     if (location === undefined) return WebAssembly.compile(Buffer.from(WASM_BASE64, "base64"));
-    const file = location.startsWith("file:") ? new URL(location) : location;
-    return WebAssembly.compile(await readFile(file));
+    return WebAssembly.compile(await readFile(pathOf(location)));
+  },
+
+  async openFile(location) {
+    if (/^(https?|blob|data):/i.test(location)) return undefined;
+    const file = await open(pathOf(location));
+    const stats = await file.stat();
+    const pieces = file.createReadStream({ highWaterMark: READ_BYTES })[Symbol.asyncIterator]();
+    return { pieces, exactBytes: stats.isFile() ? stats.size : undefined };
   },
 
   gpu() {
@@ -55,6 +68,8 @@ export const host: Host = {
   },
 
   equal: (a, b) => Buffer.compare(a, b) === 0,
+
+  nextTurn: () => setImmediate(),
 
   later(ms, callback) {
     const timer = setTimeout(callback, ms).unref();

@@ -23,6 +23,8 @@ export const host: Host = {
     return WebAssembly.compile(await response.arrayBuffer());
   },
 
+  openFile: () => Promise.resolve(undefined),
+
   gpu() {
     if (globals.navigator?.gpu) return Promise.resolve(globals.navigator.gpu);
     const cause =
@@ -48,6 +50,16 @@ export const host: Host = {
     const [x, y] = [wordsOf(a), wordsOf(b)];
     for (let i = 0, { length } = x; i < length; i++) if (x[i] !== y[i]) return false;
     return true;
+  },
+
+  async nextTurn() {
+    if (typeof MessageChannel !== "function") return;
+    const { port1, port2 } = new MessageChannel();
+    await new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(0);
+    });
+    port1.close();
   },
 
   later(ms, callback) {
