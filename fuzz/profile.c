@@ -1,7 +1,7 @@
 /* The tuning profile's parser. What it accepts must survive being stored and read again. */
 #include "fuzz.h"
 
-#include "api/records.h"
+#include "runtime/records.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Writes a valid input for each reader and decoder under FOLDER/TARGET/, to be mutated. */
 #include "fuzz.h"
 
-#include "api/records.h"
 #include "base/curves.h"
 #include "files/formats.h"
 #include "forge.h"
+#include "runtime/records.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -34,16 +34,17 @@ typedef enum wmsm_limits_mode {
 #define WMSM_MAX_STREAM_S 256
 #define WMSM_MAX_PRECOMPUTE 32
 
-/* Zero leaves a choice to the library. Any other value is honoured or refused, never changed. */
+/* Zero leaves a choice to the library. `window`, `chunk` and `threads` are upper bounds, which the
+ * planner may lower; any other value is honoured or refused. */
 typedef struct wmsm_tuning {
     uint32_t size;
     wmsm_accumulator accumulator;
     wmsm_field field;  /* fixed when bases load */
-    uint32_t window;   /* bits in a digit; it bounds the CPU's too */
+    uint32_t window;   /* the most bits in a digit, on the CPU too */
     uint32_t coop_g;   /* a power of two; implies `coop` under WMSM_ACCUMULATOR_AUTO */
     uint32_t stream_s; /* implies `stream` likewise */
     uint32_t chunk;    /* the most terms in one submission */
-    uint32_t threads;  /* GPU threads that accumulate side by side */
+    uint32_t threads;  /* GPU threads that accumulate side by side, in whole workgroups */
 } wmsm_tuning;
 
 typedef struct wmsm_adapter {

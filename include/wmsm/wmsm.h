@@ -7,7 +7,8 @@
  * point to are borrowed until the job has ended or is destroyed.
  *
  * Threads. Any thread may make any call at any time, but an object must not be destroyed while
- * another call uses it. Destroy jobs, then bases, then their context.
+ * another call uses it. Contexts, jobs and what they hold may be destroyed in any order: each lives
+ * on for as long as another needs it. A context is not usable in the child of a fork.
  *
  * Timing depends on the scalars and on the points. Do not use wmsm where that could leak a secret.
  *
@@ -173,6 +174,13 @@ WMSM_API double wmsm_job_progress(const wmsm_job *job);
 WMSM_API wmsm_status wmsm_job_report(const wmsm_job *job, wmsm_report *report, wmsm_error *error);
 /* Asks the job to end with WMSM_ERROR_CANCELLED. Safe in a signal handler. */
 WMSM_API void wmsm_job_cancel(wmsm_job *job);
+/* Has `callback` called once, when the job ends, with the status that wmsm_job_poll would give. It
+ * runs on one of the library's threads, or inside a call on that context: inside this one if the
+ * job has ended already, and at the latest inside wmsm_job_destroy. Later jobs may wait for it, so
+ * keep it short. It may make any call, and may destroy the job. A job takes one callback. */
+typedef void (*wmsm_job_callback)(void *user, wmsm_status status);
+WMSM_API wmsm_status wmsm_job_on_end(wmsm_job *job, wmsm_job_callback callback, void *user,
+                                     wmsm_error *error);
 /* Cancels it, and returns when nothing that it borrowed is in use. */
 WMSM_API void wmsm_job_destroy(wmsm_job *job);
 

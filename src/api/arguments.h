@@ -14,7 +14,5 @@ wmsm_status within_limit(const char *things, uint64_t count, uint64_t limit, wms
 
 /* Refuses what no adapter could honour, and spells out an implied accumulator. */
 wmsm_status tuning_read(wmsm_tuning *tuning, const wmsm_tuning *given, wmsm_error *error);
-/* `over`, with what it leaves open taken from `under`. */
-wmsm_tuning tuning_over(const wmsm_tuning *over, const wmsm_tuning *under);
 
 #endif

@@ -1,73 +1,72 @@
-/* Where loaded bases lie, and how they get to a lane. */
-#include "api/bases.h"
-
-#include <stdlib.h>
-
-#include "api/context.h"
+/* Loading bases. */
+#include "api/arguments.h"
 #include "api/job.h"
+#include "msm/jobs/jobs.h"
 
-struct placement *bases_placement(wmsm_bases *bases, const struct lane *lane) {
-    return &bases->placements[lane - bases->context->lanes];
+static wmsm_status points_read(wmsm_points *points, struct first_load *load,
+                               const wmsm_points *given, wmsm_error *error) {
+    struct point_source *source = &load->source;
+    TRY(sized_check("wmsm_points", given, error));
+    TRY(SIZED_READ(wmsm_points, points, given, error));
+    TRY(curve_resolve(points->curve, &source->group, error));
+    TRY(within_limit("points", points->count, WMSM_MAX_COUNT, error));
+    TRY(at_most("check", points->check, WMSM_CHECK_NONE, error));
+    TRY(at_most("in_subgroup", points->in_subgroup, 1, error));
+    TRY(at_most("precompute", points->precompute, WMSM_MAX_PRECOMPUTE, error));
+    TRY(at_most("reserved", points->reserved, 0, error));
+    if (points->count) REQUIRE(points->bytes, error);
+
+    source->bytes = points->bytes;
+    source->count = points->count;
+    load->check = points->check;
+    return encoding_resolve(source->group, points->encoding, &source->layout, NULL, error);
 }
 
-struct point_source bases_on_host(const wmsm_bases *bases) {
-    return (struct point_source){bases->group, point_layout_of_host(bases->group),
-                                 bases->host_points, bases->count};
+static wmsm_status create(wmsm_context *context, const wmsm_points *given, wmsm_bases **bases,
+                          wmsm_job **job, wmsm_error *error) {
+    REQUIRE(context, error);
+    wmsm_points points;
+    struct first_load load;
+    wmsm_tuning tuning;
+    TRY(points_read(&points, &load, given, error));
+    TRY(tuning_read(&tuning, points.tuning, error));
+
+    wmsm_bases *made = bases_create(context, load.source.group, &points, &tuning);
+    if (!made) return fail_memory(error);
+    const wmsm_status status = load_job_create(made, &load, job, error);
+    if (status == WMSM_OK)
+        *bases = made;
+    else
+        wmsm_bases_destroy(made);
+    return status;
 }
 
-/* With no copy on the host, the bases can be used only as they lie. */
-static wmsm_status require_resident(const struct placement *placement,
-                                    const struct selection *selection, wmsm_error *error) {
-    if (!placement->resident)
-        return fail(error, WMSM_ERROR_DEVICE, "the bases were lost with the GPU: load them again");
-    if (placement->field == selection->variant.field) return WMSM_OK;
-    if (selection->refusal)
-        return fail(error, WMSM_ERROR_DEVICE, "%s; load the bases again in the narrow layout",
-                    selection->refusal);
-    return fail(error, WMSM_ERROR_ARGUMENT,
-                "the bases were loaded in the %s layout, so a request cannot ask for %s",
-                wmsm_field_name(placement->field), wmsm_field_name(selection->variant.field));
+wmsm_status wmsm_bases_load(wmsm_context *context, const wmsm_points *points, wmsm_bases **bases,
+                            wmsm_error *error) {
+    REQUIRE(bases, error);
+    *bases = NULL;
+    wmsm_bases *made;
+    wmsm_job *job;
+    TRY(create(context, points, &made, &job, error));
+    const wmsm_status status = job_complete(job, NULL, error);
+    if (status == WMSM_OK)
+        *bases = made;
+    else
+        wmsm_bases_destroy(made);
+    return status;
 }
 
-wmsm_status bases_provide(wmsm_bases *bases, struct lane *lane, wmsm_error *error) {
-    if (lane->stage != LANE_PLACING) return WMSM_OK;
-    struct placement *placement = bases_placement(bases, lane);
-    if (bases->host_points) {
-        const struct gpu_load load = {.variant = lane->selection.variant,
-                                      .source = bases_on_host(bases),
-                                      .check = WMSM_CHECK_NONE,
-                                      .in_subgroup = bases->in_subgroup,
-                                      .copies = bases->copies};
-        TRY(placement_fill(placement, lane, &load, error));
-    } else {
-        TRY(require_resident(placement, &lane->selection, error));
-    }
-    lane->stage = LANE_SUMMING;
-    return WMSM_OK;
+wmsm_status wmsm_bases_load_start(wmsm_context *context, const wmsm_points *points,
+                                  wmsm_bases **bases, wmsm_job **job, wmsm_error *error) {
+    if (bases) *bases = NULL;
+    if (job) *job = NULL;
+    REQUIRE(bases, error);
+    REQUIRE(job, error);
+    return job_launch(create(context, points, bases, job, error), job);
 }
 
-void bases_report(wmsm_job *job) {
-    bool streamed = false, fewer_copies = false;
-    for (uint32_t i = 0; i < job->context->lane_count; i++) {
-        const struct placement *placement = &job->bases->placements[i];
-        streamed |= !placement->resident;
-        fewer_copies |= placement->copies < job->bases->copies;
-    }
-    if (streamed)
-        job_note(job, "the bases do not fit the GPU and are streamed");
-    else if (fewer_copies)
-        job_note(job, "the precomputed multiples do not fit the GPU");
-}
-
-void bases_free(wmsm_bases *bases) {
-    for (uint32_t i = 0; i < bases->context->lane_count; i++)
-        placement_release(&bases->placements[i]);
-    free(bases->host_points);
-    free(bases);
-}
-
-uint64_t wmsm_bases_count(const wmsm_bases *bases) { return bases ? bases->count : 0; }
+uint64_t wmsm_bases_count(const wmsm_bases *bases) { return bases ? bases->set.count : 0; }
 
 void wmsm_bases_destroy(wmsm_bases *bases) {
-    if (bases) queue_discard(bases);
+    if (bases) resource_destroy(&bases->resource);
 }

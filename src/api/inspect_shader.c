@@ -7,11 +7,12 @@
 #include "api/sized.h"
 #include "base/integer.h"
 #include "curve/registry.h"
-#include "gpu/family.h"
+#include "gpu/limits.h"
 #include "msm/kernels/kernels.h"
+#include "runtime/tuning.h"
 
 const char *wmsm_kernel_name(uint32_t index) {
-    return index < KERNELS ? kernel_infos[index].name : NULL;
+    return index < KERNELS ? kernel_infos[index].kernel.name : NULL;
 }
 
 wmsm_status wmsm_shader_text(const wmsm_shader_query *query, char **text, wmsm_error *error) {
@@ -24,8 +25,9 @@ wmsm_status wmsm_shader_text(const wmsm_shader_query *query, char **text, wmsm_e
     TRY(tuning_check(&(wmsm_tuning){.field = whole.field, .coop_g = whole.coop_g}, error));
     const struct group *group = group_find(whole.curve);
     if (!group) return fail(error, WMSM_ERROR_ARGUMENT, "unknown curve %d", (int)whole.curve);
-    enum kernel kernel = 0;
-    while (kernel < KERNELS && strcmp(kernel_infos[kernel].name, whole.kernel) != 0) kernel++;
+    enum kernel_id kernel = 0;
+    while (kernel < KERNELS && strcmp(kernel_infos[kernel].kernel.name, whole.kernel) != 0)
+        kernel++;
     if (kernel == KERNELS)
         return fail(error, WMSM_ERROR_ARGUMENT, "unknown kernel \"%.64s\"", whole.kernel);
 

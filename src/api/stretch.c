@@ -1,6 +1,5 @@
 #include "api/stretch.h"
 
-#include "api/bases.h"
 #include "api/request.h"
 #include "base/clock.h"
 #include "msm/cpu/cpu.h"
@@ -11,7 +10,7 @@ static wmsm_status sum_request(const struct request *request, const struct stret
     const double start = clock_ms();
     unsigned window = request->tuning.window;
     group_point sum;
-    TRY(cpu_msm_stretch(&request->batch, request->bases->host_points, stretch, &window, &sum,
+    TRY(cpu_msm_stretch(&request->batch, request->bases->set.host_points, stretch, &window, &sum,
                         error));
     uint64_t point[MAX_POINT_WORDS];
     group->to_host_point(&sum, point);
@@ -25,9 +24,9 @@ static wmsm_status sum_request(const struct request *request, const struct stret
 wmsm_status wmsm_compute_stretch(wmsm_context *context, const wmsm_request *given, double from,
                                  double to, unsigned cuts, wmsm_report *report, wmsm_error *error) {
     struct request request;
-    wmsm_status status = request_read(&request, context, given, error);
-    if (status == WMSM_OK)
-        status = sum_request(&request, &(struct stretch){from, to, cuts}, report, error);
+    TRY(request_read(&request, context, given, error));
+    const wmsm_status status =
+        sum_request(&request, &(struct stretch){from, to, cuts}, report, error);
     request_free(&request);
     return status;
 }

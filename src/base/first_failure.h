@@ -8,11 +8,6 @@
 #include "base/control.h"
 #include "base/error.h"
 
-static inline wmsm_status check_cancelled(struct control *control, wmsm_error *error) {
-    if (!atomic_load_explicit(&control->cancelled, memory_order_relaxed)) return WMSM_OK;
-    return fail(error, WMSM_ERROR_CANCELLED, "the job was cancelled");
-}
-
 struct failure {
     atomic_size_t task;
     atomic_bool locked;

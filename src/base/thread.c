@@ -60,6 +60,16 @@ void thread_join(struct thread *thread) {
     thread->started = false;
 }
 
+void thread_detach(struct thread *thread) {
+    pthread_detach(thread->handle);
+    thread->started = false;
+}
+
+const void *thread_identity(void) {
+    static _Thread_local char mark;
+    return &mark;
+}
+
 void thread_sleep(double ms) {
     const struct timespec time = later_by((struct timespec){0}, ms);
     nanosleep(&time, NULL);
@@ -79,6 +89,8 @@ bool thread_start(struct thread *thread, void *(*run)(void *), void *argument) {
 }
 
 void thread_join(struct thread *thread) { (void)thread; }
+void thread_detach(struct thread *thread) { (void)thread; }
+const void *thread_identity(void) { return ""; }
 void thread_sleep(double ms) { (void)ms; }
 
 #endif

@@ -37,6 +37,10 @@ struct thread {
 bool thread_start(struct thread *thread, void *(*run)(void *), void *argument);
 /* Does nothing unless the thread was started. */
 void thread_join(struct thread *thread);
+/* Lets a started thread end without being joined. */
+void thread_detach(struct thread *thread);
+/* A value that no other running thread has. */
+const void *thread_identity(void);
 void thread_sleep(double ms);
 
 #endif

@@ -6,8 +6,7 @@
 /* In Fp2 a component of a product sums 1 + nonresidue products of components. */
 wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
                         wmsm_error *error) {
-    const unsigned products = group->degree == 2 ? 1 + group->nonresidue : 1;
-    return limbs_choose(group->base_field, layout, products, limbs, error);
+    return limbs_choose(group->base_field, layout, group_limb_products(group), limbs, error);
 }
 
 /* NAME_BITS and name_bit(i). A switch, since some drivers misread an indexed constant array. */

@@ -6,6 +6,11 @@
 #include "curve/group.h"
 #include "field/emitter/limbs.h"
 
+/* How many products of base-field elements one component of a product of coordinates sums. */
+static inline unsigned group_limb_products(const struct group *group) {
+    return group->degree == 2 ? 1 + group->nonresidue : 1;
+}
+
 /* The limbs of the group's base field, with room for the products of its coordinates. */
 wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
                         wmsm_error *error);

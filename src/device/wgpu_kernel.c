@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/once.h"
+
 enum { MAX_ENTRIES = 1 + DEVICE_MAX_BINDINGS };
 
 struct bind_group {
@@ -53,6 +55,16 @@ static void create_pipeline(WGPUDevice device, struct device_kernel *kernel) {
     wgpuShaderModuleRelease(module);
 }
 
+/* A program may exit while kernels compile behind its jobs. The drivers' exit handlers would then
+ * free what those threads use. Ours is registered after theirs, so it runs first, and waits. */
+static atomic_uint compiles_running;
+
+static void await_compiles(void) {
+    while (atomic_load(&compiles_running)) thread_sleep(1);
+}
+
+static void guard_exit(void) { (void)atexit(await_compiles); }
+
 static void *compile(void *argument) {
     struct device_kernel *kernel = argument;
     struct wgpu_device *device = kernel->device;
@@ -66,6 +78,7 @@ static void *compile(void *argument) {
     atomic_store(&kernel->done, true);
     monitor_notify(&device->compiled);
     monitor_leave(&device->compiled);
+    atomic_fetch_sub(&compiles_running, 1);
     return NULL;
 }
 
@@ -86,6 +99,9 @@ wmsm_status wgpu_kernel_create(struct device *base, const struct kernel_source *
     kernel->next = device->kernels;
     device->kernels = kernel;
 
+    static once_state guarded = ONCE_INITIAL;
+    run_once(&guarded, guard_exit);
+    atomic_fetch_add(&compiles_running, 1);
     if (!thread_start(&kernel->thread, compile, kernel)) compile(kernel);
     *created = kernel;
     return WMSM_OK;

@@ -4,15 +4,15 @@
 
 #include "base/integer.h"
 
-struct family {
+struct family_row {
     uint32_t vendor_ids[2]; /* what native implementations give */
     const char *words[3];   /* what browsers give, as a word of any of the adapter's strings */
     const char *models[2];  /* if any, the adapter's name must hold one as well */
-    struct profile profile;
+    struct family family;
 };
 
 /* Aztec's figures are from AztecProtocol/aztec-packages, pull request 23739. */
-static const struct family families[] = {
+static const struct family_row rows[] = {
     /* These have 132 multiprocessors, which `threads` fill exactly once. */
     {{0x10DE},
      {"nvidia"},
@@ -83,7 +83,7 @@ static const struct family families[] = {
       .start_ms = 3000}},
 };
 
-static const struct profile software = {
+static const struct family software = {
     .reason = "a software adapter: stream, as for any unknown GPU",
     .accumulator = WMSM_ACCUMULATOR_STREAM,
     .coop_g = 1,
@@ -95,7 +95,7 @@ static const struct profile software = {
     .start_ms = 10000,
 };
 
-static const struct profile unknown = {
+static const struct family unknown = {
     .reason = "an unknown GPU: stream, which Aztec's published measurements favour on most",
     .accumulator = WMSM_ACCUMULATOR_STREAM,
     .coop_g = 1,
@@ -122,31 +122,30 @@ static bool has_word(const char *text, size_t size, const char *word) {
     return false;
 }
 
-static bool is_of_family(const wmsm_adapter *adapter, const struct family *family) {
+static bool is_of_vendor(const wmsm_adapter *adapter, const struct family_row *row) {
     if (adapter->vendor_id)
-        return adapter->vendor_id == family->vendor_ids[0] ||
-               adapter->vendor_id == family->vendor_ids[1];
-    for (size_t i = 0; i < COUNT_OF(family->words) && family->words[i]; i++)
-        if (has_word(adapter->vendor, sizeof adapter->vendor, family->words[i]) ||
-            has_word(adapter->architecture, sizeof adapter->architecture, family->words[i]) ||
-            has_word(adapter->name, sizeof adapter->name, family->words[i]) ||
-            has_word(adapter->driver, sizeof adapter->driver, family->words[i]))
+        return adapter->vendor_id == row->vendor_ids[0] || adapter->vendor_id == row->vendor_ids[1];
+    for (size_t i = 0; i < COUNT_OF(row->words) && row->words[i]; i++)
+        if (has_word(adapter->vendor, sizeof adapter->vendor, row->words[i]) ||
+            has_word(adapter->architecture, sizeof adapter->architecture, row->words[i]) ||
+            has_word(adapter->name, sizeof adapter->name, row->words[i]) ||
+            has_word(adapter->driver, sizeof adapter->driver, row->words[i]))
             return true;
     return false;
 }
 
-static bool is_of_model(const wmsm_adapter *adapter, const struct family *family) {
+static bool is_of_model(const wmsm_adapter *adapter, const struct family_row *row) {
     char name[sizeof adapter->name + 1] = {0};
     memcpy(name, adapter->name, sizeof adapter->name);
-    for (size_t i = 0; i < COUNT_OF(family->models) && family->models[i]; i++)
-        if (strstr(name, family->models[i])) return true;
-    return !family->models[0];
+    for (size_t i = 0; i < COUNT_OF(row->models) && row->models[i]; i++)
+        if (strstr(name, row->models[i])) return true;
+    return !row->models[0];
 }
 
-const struct profile *profile_find(const wmsm_adapter *adapter) {
+const struct family *family_find(const wmsm_adapter *adapter) {
     if (adapter->software) return &software;
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (is_of_family(adapter, &families[i]) && is_of_model(adapter, &families[i]))
-            return &families[i].profile;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (is_of_vendor(adapter, &rows[i]) && is_of_model(adapter, &rows[i]))
+            return &rows[i].family;
     return &unknown;
 }

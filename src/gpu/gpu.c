@@ -1,44 +1,72 @@
+#include "gpu/gpu.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/integer.h"
-#include "gpu/memory.h"
-#include "gpu/pipelines.h"
-#include "msm/plan/plan.h"
 
 wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_memory,
                        struct gpu **gpu, wmsm_error *error) {
-    *gpu = calloc(1, sizeof **gpu);
-    if (!*gpu) return fail_memory(error);
-    (*gpu)->device = device;
-    (*gpu)->pool = pool;
-    (*gpu)->budget = max_memory ? max_memory : UINT64_MAX;
-    (*gpu)->profile = profile_find(&device->adapter);
-    (*gpu)->additions_per_ms = (*gpu)->profile->additions_per_ms;
+    struct gpu *made = *gpu = calloc(1, sizeof *made);
+    if (!made) return fail_memory(error);
+    made->device = made->memory.device = made->pipelines.device = device;
+    made->pool = pool;
+    made->memory.budget = max_memory ? max_memory : UINT64_MAX;
+    made->family = family_find(&device->adapter);
+    made->additions_per_ms = made->family->additions_per_ms;
     return WMSM_OK;
 }
 
 void gpu_destroy(struct gpu *gpu) {
     if (!gpu) return;
-    workspace_release(gpu);
-    pipelines_release(gpu);
+    while (gpu->residents) gpu->residents->evict(gpu->residents);
+    verdicts_forget(&gpu->verdicts, NULL);
+    memory_trim(&gpu->memory);
+    pipelines_release(&gpu->pipelines);
     free(gpu);
 }
 
-uint64_t gpu_peak_bytes(const struct gpu *gpu) { return gpu->peak_bytes; }
+wmsm_status gpu_state(struct gpu *gpu, wmsm_error *error) {
+    return memory_poll_device(&gpu->memory, error);
+}
 
-double gpu_submission_additions(const struct gpu *gpu, const struct variant *variant) {
-    return SUBMISSION_MS * gpu->additions_per_ms / variant_addition_cost(variant);
+bool gpu_is_lost(struct gpu *gpu) { return gpu_state(gpu, NULL) == WMSM_ERROR_DEVICE; }
+
+void gpu_attach(struct gpu *gpu, struct resident *resident) {
+    resident->next = gpu->residents;
+    resident->link = &gpu->residents;
+    if (resident->next) resident->next->link = &resident->next;
+    gpu->residents = resident;
+}
+
+void gpu_detach(struct resident *resident) {
+    if (!resident->link) return;
+    *resident->link = resident->next;
+    if (resident->next) resident->next->link = resident->link;
+    resident->link = NULL;
+}
+
+double gpu_submission_additions(const struct gpu *gpu) {
+    return SUBMISSION_MS * gpu->additions_per_ms;
 }
 
 /* Quick jobs show latency and not speed. A step is a factor of two or four, so that noise does not
  * change the plans, and with them the buffers, of jobs that repeat. A software adapter has no
  * watchdog, and its speed is that of whatever cores are free. */
-void gpu_observe(struct gpu *gpu, const struct variant *variant, double additions, double ms) {
-    const double expected_ms = SUBMISSION_MS * additions / gpu_submission_additions(gpu, variant);
+void gpu_observe(struct gpu *gpu, double additions, double ms) {
+    const double expected_ms = additions / gpu->additions_per_ms;
     if (MAX(expected_ms, ms) < SUBMISSION_MS || gpu->device->adapter.software) return;
-    /* A job that is next to nothing was slowed by something other than arithmetic. */
+    /* So little work was slowed by something other than arithmetic. */
     if (expected_ms < SUBMISSION_MS / 50.0) return;
     if (ms > 2 * expected_ms) gpu->additions_per_ms /= ms > 4 * expected_ms ? 4 : 2;
     if (2 * ms < expected_ms) gpu->additions_per_ms *= 4 * ms < expected_ms ? 4 : 2;
+}
+
+wmsm_status gpu_take_times(struct gpu *gpu, double ms[WMSM_STAGE_SLOTS], wmsm_error *error) {
+    const wmsm_status status = gpu->device->ops->stage_times(gpu->device, gpu->host_ms, error);
+    if (status == WMSM_PENDING) return status;
+    if (ms) memcpy(ms, gpu->host_ms, sizeof gpu->host_ms);
+    memset(gpu->host_ms, 0, sizeof gpu->host_ms);
+    return status;
 }

@@ -1,18 +1,7 @@
-// The frame of every kernel. A kernel adds `Params`, which starts with a Launch, its buffers from
-// binding 2 on, and `run`. The planner fills each Params field by field.
+// The frame of every kernel. A kernel adds `Tally` (see tally.wgsl), `Params`, which starts with a
+// Launch, its buffers from binding 2 on, and `run`. The host fills each Params field by field.
 
 struct Launch { columns: u32, zero: u32, unused: vec2u }
-
-// The evidence that the host asks for before it believes a result, and the lengths of the streams.
-struct Tally {
-    workgroups: atomic<u32>, // that ran to their end
-    cut_loops: atomic<u32>,  // threads in which the driver ended a loop early
-    sorted: atomic<u32>,     // entries that went into the sort
-    added: atomic<u32>,      // entries that went into a sum
-    first_bad: atomic<u32>,  // the lowest point that failed to load
-    overflowed: atomic<u32>, // scalars that were taken for sparse had too many digits
-    lengths: array<atomic<u32>, STREAMS>, // as the digits kernel and each level of the sort leave it
-}
 
 struct Thread {
     index: u32,  // in a 1-D dispatch, folded or not
@@ -22,8 +11,6 @@ struct Thread {
     row: u32,
 }
 
-const STREAMS = 6u;
-const NO_KEY = 0xffffffffu;
 const TOP_BIT = 0x80000000u;
 
 @group(0) @binding(0) var<uniform> params: Params;

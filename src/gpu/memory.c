@@ -1,109 +1,129 @@
 #include "gpu/memory.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/integer.h"
 
-static enum buffer_use use_of(enum buffer buffer) {
-    if (buffer >= BUFFER_UPLOAD_0 && buffer <= BUFFER_UPLOAD_2) return BUFFER_UPLOAD;
-    if (buffer == BUFFER_RESULTS) return BUFFER_READBACK;
-    return buffer == BUFFER_PARAMS ? BUFFER_UNIFORM : BUFFER_STORAGE;
+/* Takes an idle buffer into use. The others keep their order, which is that of their return. */
+static struct buffer take_idle(struct memory *memory, size_t index) {
+    const struct buffer buffer = memory->idle[index];
+    memmove(&memory->idle[index], &memory->idle[index + 1],
+            (--memory->idle_count - index) * sizeof buffer);
+    memory->idle_bytes -= buffer.bytes;
+    memory->used_bytes += buffer.bytes;
+    return buffer;
 }
 
-uint64_t workspace_budget(const struct gpu *gpu) { return gpu->budget - gpu->resident_bytes; }
-
-static void note_peak(struct gpu *gpu) {
-    gpu->peak_bytes = MAX(gpu->peak_bytes, gpu->resident_bytes + gpu->workspace_bytes);
+static void release_idle(struct memory *memory, size_t index) {
+    struct buffer buffer = take_idle(memory, index);
+    buffers_release(memory, &buffer, 1);
 }
 
-static wmsm_status check_budget(const struct gpu *gpu, uint64_t bytes, wmsm_error *error) {
-    if (bytes <= workspace_budget(gpu)) return WMSM_OK;
-    return fail(error, WMSM_ERROR_LIMIT,
-                "%" PRIu64 " bytes of buffers exceed the %" PRIu64 " that the memory budget leaves",
-                bytes, workspace_budget(gpu));
+void memory_trim(struct memory *memory) {
+    while (memory->idle_count) release_idle(memory, memory->idle_count - 1);
 }
 
-void workspace_drop(struct gpu *gpu, enum buffer buffer) {
-    if (!gpu->workspace[buffer].buffer) return;
-    gpu->device->ops->buffer_release(gpu->device, gpu->workspace[buffer].buffer);
-    gpu->workspace_bytes -= gpu->workspace[buffer].bytes;
-    gpu->workspace[buffer].buffer = NULL;
-    gpu->workspace[buffer].bytes = 0;
-}
-
-void workspace_release(struct gpu *gpu) {
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) workspace_drop(gpu, buffer);
-}
-
-wmsm_status workspace_reserve(struct gpu *gpu, const uint64_t bytes[BUFFERS], wmsm_error *error) {
-    uint64_t needed = 0;
-    uint64_t if_kept = 0;
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) {
-        needed += bytes[buffer];
-        if_kept += MAX(bytes[buffer], gpu->workspace[buffer].bytes);
+wmsm_status memory_poll_device(struct memory *memory, wmsm_error *error) {
+    wmsm_error answer;
+    wmsm_status status;
+    while ((status = memory->device->ops->state(memory->device, &answer)) == WMSM_ERROR_MEMORY) {
+        memory->refused = memory->created;
+        memory->refusal = answer;
+        memory_trim(memory);
     }
-    TRY(check_budget(gpu, needed, error));
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) {
-        const uint64_t held = gpu->workspace[buffer].bytes;
-        if (held < bytes[buffer] || (held > bytes[buffer] && if_kept > workspace_budget(gpu)))
-            workspace_drop(gpu, buffer);
-    }
-
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) {
-        if (gpu->workspace[buffer].buffer || !bytes[buffer]) continue;
-        struct device_buffer *created = NULL;
-        const wmsm_status status = gpu->device->ops->buffer_create(
-            gpu->device, buffer_name(buffer), use_of(buffer), bytes[buffer], &created, error);
-        if (status != WMSM_OK) {
-            workspace_release(gpu); /* so that a smaller job finds room */
-            return status;
-        }
-        gpu->workspace[buffer].buffer = created;
-        gpu->workspace[buffer].bytes = bytes[buffer];
-        gpu->workspace_bytes += bytes[buffer];
-        note_peak(gpu);
-    }
-    return WMSM_OK;
-}
-
-wmsm_status workspace_settle(struct gpu *gpu, wmsm_error *error) {
-    const wmsm_status status = gpu->device->ops->state(gpu->device, error);
-    if (status == WMSM_ERROR_MEMORY) workspace_release(gpu);
+    if (status > WMSM_PENDING && error) *error = answer;
     return status;
 }
 
-wmsm_status bases_allocate(struct gpu *gpu, uint64_t count, uint64_t point_bytes,
-                           uint64_t segment_points, struct gpu_bases **bases, wmsm_error *error) {
-    TRY(check_budget(gpu, gpu->workspace_bytes + count * point_bytes, error));
-    const size_t segments = (size_t)divide_up(count, segment_points);
-    struct gpu_bases *made = calloc(1, sizeof *made + segments * sizeof(struct device_buffer *));
-    if (!made) return fail_memory(error);
-    made->gpu = gpu;
-    for (; made->segment_count < segments; made->segment_count++) {
-        const uint64_t first = made->segment_count * segment_points;
-        const uint64_t bytes = MIN(segment_points, count - first) * point_bytes;
-        const wmsm_status status =
-            gpu->device->ops->buffer_create(gpu->device, buffer_name(BUFFER_BASES), BUFFER_STORAGE,
-                                            bytes, &made->segments[made->segment_count], error);
-        if (status != WMSM_OK) {
-            gpu_bases_destroy(made);
-            return status;
-        }
-        made->bytes += bytes;
-        gpu->resident_bytes += bytes;
-        note_peak(gpu);
+/* The smallest idle buffer that meets the need with at most `slack` bytes over, if there is one.
+ * Otherwise one of that name is released, since the new buffer will serve in its place. */
+static struct buffer reuse(struct memory *memory, const struct buffer_need *need, uint64_t slack) {
+    size_t best = SIZE_MAX, unfit = SIZE_MAX;
+    for (size_t i = 0; i < memory->idle_count; i++) {
+        const struct buffer *idle = &memory->idle[i];
+        if (strcmp(idle->name, need->name) != 0) continue;
+        if (idle->bytes < need->bytes || idle->bytes - need->bytes > slack)
+            unfit = i;
+        else if (best == SIZE_MAX || idle->bytes < memory->idle[best].bytes)
+            best = i;
     }
-    *bases = made;
+    if (best != SIZE_MAX) return take_idle(memory, best);
+    if (unfit != SIZE_MAX) release_idle(memory, unfit);
+    return (struct buffer){0};
+}
+
+static wmsm_status create(struct memory *memory, const struct buffer_need *need,
+                          struct buffer *buffer, wmsm_error *error) {
+    while (memory->idle_bytes + need->bytes > memory_available(memory)) release_idle(memory, 0);
+    struct device_buffer *handle = NULL;
+    TRY(memory->device->ops->buffer_create(memory->device, need->name, need->use, need->bytes,
+                                           &handle, error));
+    *buffer = (struct buffer){handle, need->name, need->bytes, ++memory->created};
+    memory->used_bytes += need->bytes;
+    memory->peak_bytes = MAX(memory->peak_bytes, memory->used_bytes + memory->idle_bytes);
     return WMSM_OK;
 }
 
-void gpu_bases_destroy(struct gpu_bases *bases) {
-    if (!bases) return;
-    struct device *device = bases->gpu->device;
-    for (size_t i = 0; i < bases->segment_count; i++)
-        device->ops->buffer_release(device, bases->segments[i]);
-    bases->gpu->resident_bytes -= bases->bytes;
-    free(bases);
+wmsm_status buffers_borrow(struct memory *memory, const struct buffer_need *needs, size_t count,
+                           struct buffer *buffers, wmsm_error *error) {
+    uint64_t needed = 0;
+    for (size_t i = 0; i < count; i++) {
+        needed += needs[i].bytes;
+        buffers[i] = (struct buffer){0};
+    }
+    if (needed > memory_available(memory))
+        return fail(error, WMSM_ERROR_LIMIT,
+                    "%" PRIu64 " bytes of buffers exceed the %" PRIu64
+                    " that the memory budget leaves",
+                    needed, memory_available(memory));
+
+    uint64_t slack = memory_available(memory) - needed;
+    for (size_t i = 0; i < count; i++) {
+        if (needs[i].bytes) buffers[i] = reuse(memory, &needs[i], slack);
+        if (buffers[i].handle) slack -= buffers[i].bytes - needs[i].bytes;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (buffers[i].handle || !needs[i].bytes) continue;
+        const wmsm_status status = create(memory, &needs[i], &buffers[i], error);
+        if (status == WMSM_OK) continue;
+        buffers_release(memory, buffers, count);
+        memory_trim(memory);
+        return status;
+    }
+    return WMSM_OK;
+}
+
+wmsm_status buffers_confirm(struct memory *memory, struct buffer *buffers, size_t count,
+                            wmsm_error *error) {
+    TRY(memory_poll_device(memory, error));
+    for (size_t i = 0; i < count; i++) {
+        if (buffers[i].serial && buffers[i].serial <= memory->refused) {
+            if (error) *error = memory->refusal;
+            return WMSM_ERROR_MEMORY;
+        }
+        buffers[i].serial = 0;
+    }
+    return WMSM_OK;
+}
+
+void buffers_return(struct memory *memory, struct buffer *buffers, size_t count) {
+    for (struct buffer *buffer = buffers; buffer < buffers + count; buffer++) {
+        if (buffer->serial) buffers_release(memory, buffer, 1); /* it may yet turn out unusable */
+        if (!buffer->handle) continue;
+        if (memory->idle_count == MAX_IDLE_BUFFERS) release_idle(memory, 0);
+        memory->idle[memory->idle_count++] = *buffer;
+        memory->idle_bytes += buffer->bytes;
+        memory->used_bytes -= buffer->bytes;
+        *buffer = (struct buffer){0};
+    }
+}
+
+void buffers_release(struct memory *memory, struct buffer *buffers, size_t count) {
+    for (struct buffer *buffer = buffers; buffer < buffers + count; buffer++) {
+        if (buffer->handle) memory->device->ops->buffer_release(memory->device, buffer->handle);
+        memory->used_bytes -= buffer->bytes;
+        *buffer = (struct buffer){0};
+    }
 }

@@ -2,23 +2,41 @@
 #ifndef WMSM_GPU_PIPELINES_H
 #define WMSM_GPU_PIPELINES_H
 
-#include "gpu/state.h"
+#include "device/device.h"
+#include "field/emitter/limbs.h"
+#include "gpu/shader.h"
 
-/* Bit k stands for kernel k. */
-typedef uint32_t kernel_set;
+struct pipeline {
+    struct pipeline *next;
+    struct shader shader;
+    struct device_kernel *kernel;
+    bool ready;
+};
 
-kernel_set kernels_for_msm(const struct variant *variant);
+struct pipelines {
+    struct device *device;
+    struct pipeline *compiled;
+    struct proven_limbs *limbs;
+};
 
-/* Starts every compile that `wanted` lacks. WMSM_PENDING until all have ended; then `kernels` has
- * them, or if it is NULL nothing waits. A failed compile is forgotten, so that a later task may
- * try again. */
-wmsm_status pipelines_get(struct gpu *gpu, const struct variant *variant, kernel_set wanted,
-                          struct device_kernel *kernels[KERNELS], wmsm_error *error);
+/* Starts every compile that is missing, side by side and in this order. WMSM_PENDING until all have
+ * ended; then `found` has one pipeline for each shader, unless it is NULL. A shader with no kernel
+ * is skipped. A failed compile is forgotten, so that a later task may try again. The device must
+ * be open. */
+wmsm_status pipelines_get(struct pipelines *pipelines, const struct shader *shaders, size_t count,
+                          const struct pipeline **found, wmsm_error *error);
 
-/* The variant's limbs. Their proof takes longer than a small MSM, so it is kept too. */
-wmsm_status pipelines_limbs(struct gpu *gpu, const struct variant *variant,
-                            const struct limbs **limbs, wmsm_error *error);
+enum compile_state { COMPILES_MISSING, COMPILES_RUNNING, COMPILES_ENDED };
 
-void pipelines_release(struct gpu *gpu);
+/* How far those compiles have come. It starts none, and a failed one counts as ended. */
+enum compile_state pipelines_state(struct pipelines *pipelines, const struct shader *shaders,
+                                   size_t count);
+
+/* limbs_choose. Its proof takes longer than a small MSM, so it is kept. */
+wmsm_status pipelines_limbs(struct pipelines *pipelines, const struct field *field,
+                            wmsm_field layout, unsigned products, const struct limbs **limbs,
+                            wmsm_error *error);
+
+void pipelines_release(struct pipelines *pipelines);
 
 #endif

@@ -34,11 +34,28 @@ static double sample_density(const struct msm_batch *batch, uint64_t total, uint
 
 double scalars_density(const struct msm_batch *batch) {
     uint64_t total = 0;
-    for (uint32_t msm = 0; msm < batch->count; msm++) total += batch->msms[msm].count;
+    for (uint32_t msm = 0; msm < batch->count; msm++) {
+        if (batch->msms[msm].vector) return 1;
+        total += batch->msms[msm].count;
+    }
     if (total == 0) return 0;
 
     /* Every sample misses the cache while the GPU waits, and a few tell uniform scalars. */
     const double rough = sample_density(batch, total, MIN(total, LEAST_SAMPLES));
     const uint64_t samples = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
     return rough > 0.95 || samples <= LEAST_SAMPLES ? rough : sample_density(batch, total, samples);
+}
+
+void batch_cut(const struct msm_batch *batch, uint64_t from, uint64_t to, struct msm_terms *part) {
+    uint64_t start = 0; /* of this MSM in the batch */
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const struct msm_terms *whole = &batch->msms[i];
+        const uint64_t end = start + whole->count;
+        const uint64_t first = MIN(MAX(from, start), end), last = MIN(MAX(to, start), end);
+        part[i] = *whole;
+        part[i].first_base += first - start;
+        part[i].first_scalar += first - start;
+        part[i].count = last - first;
+        start = end;
+    }
 }

@@ -7,12 +7,15 @@
 #include "curve/group.h"
 #include "field/scalars.h"
 
+struct gpu_vector;
+
 /* One MSM, or the part of it that one device takes. */
 struct msm_terms {
     uint64_t first_base, first_scalar, count;
     const uint8_t *scalars; /* scalar 0, or NULL for `read` */
     wmsm_scalar_reader read;
     void *user;
+    const struct gpu_vector *vector; /* for a GPU, in place of both: plain scalars that lie on it */
 };
 
 struct msm_batch {
@@ -32,7 +35,12 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
                          void *out, wmsm_error *error);
 
 /* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
- * (uniform), estimated from a few hundred scalars at most. It steers speed only. */
+ * (uniform), estimated from a few hundred scalars at most. Vectors on a GPU count as uniform. It
+ * steers speed only. */
 double scalars_density(const struct msm_batch *batch);
+
+/* Fills one entry of `part` for each MSM, so that together they have terms from .. to - 1 of the
+ * whole batch. */
+void batch_cut(const struct msm_batch *batch, uint64_t from, uint64_t to, struct msm_terms *part);
 
 #endif

@@ -2,7 +2,7 @@
 #include "support/testing.h"
 
 #include "api/curves.h"
-#include "msm/known_answer.h"
+#include "msm/gpu/known_answer.h"
 #include "support/oracle.h"
 
 static wmsm_error error;

@@ -1,8 +1,8 @@
 /* Stored profiles. The adapters are made up, and no device is opened. */
 #include "api/problem.h"
 
-#include "api/records.h"
 #include "device/device.h"
+#include "runtime/records.h"
 
 /* As release 0.1.0 wrote it; the figures are invented. Never edit this: every release must read it.
  */

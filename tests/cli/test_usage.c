@@ -133,6 +133,10 @@ static void a_plan_needs_no_gpu(void **state) {
     assert_int_equal((int)number_of(plan, "window"), 11);
     assert_plan_fits(plan, 128, 512 << 20);
 
+    /* 13 windows cover BN254's 254 bits, and none needs more than 20. */
+    plan = json_of(run(PLAN "nvidia/ --limits default --window 21"));
+    assert_int_equal((int)number_of(plan, "window"), 20);
+
     plan = json_of(run(PLAN "/ --limits default --accumulator coop --coop-g 16"));
     assert_int_equal((int)number_of(plan, "coop_g"), 16);
     assert_contains(run("plan --count 1000 --adapter apple").out, "| workgroup size |");

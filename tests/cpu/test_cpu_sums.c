@@ -126,7 +126,7 @@ static void solve(const struct problem *problem, struct pool *pool, unsigned wid
     wmsm_error error;
     assert_ok(cpu_msm(pool, &batch, problem->bases, &used, &sum, &control, &error), &error);
     assert_point(problem->subject, &sum, problem->sum);
-    assert_true(width ? used == width : used >= WMSM_MIN_WINDOW);
+    assert_true(used >= WMSM_MIN_WINDOW && (!width || used <= width));
     assert_int_equal(control.progress, PROGRESS_FULL);
 }
 

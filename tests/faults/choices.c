@@ -2,7 +2,7 @@
  * CPU's forecast, so that no choice here depends on this machine's speed. */
 #include "faults/double.h"
 
-#include "api/context.h"
+#include "runtime/context.h"
 
 static const wmsm_tuning few_threads = {.size = sizeof few_threads, .threads = 128};
 static struct problem problem;
@@ -24,15 +24,15 @@ static void end(void) {
 
 /* The context would soon learn that the CPU is not as slow as the double says. */
 static wmsm_report solve_at(double cpu_ms) {
-    memset(context->forecast.corrections, 0, sizeof context->forecast.corrections);
+    memset(&context->router.corrections, 0, sizeof context->router.corrections);
     plan.cpu_ms = cpu_ms;
     return solve(&problem, context, bases, NULL);
 }
 
-static const struct profile *profile(void) {
+static const struct family *family(void) {
     wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
     assert_ok(wmsm_adapter_describe(context, 0, &adapter, &error), &error);
-    return profile_find(&adapter);
+    return family_find(&adapter);
 }
 
 static void a_small_job_does_not_even_list_the_adapters(void **state) {
@@ -55,17 +55,39 @@ static void a_software_adapter_is_never_chosen(void **state) {
     end();
 }
 
-static void repeated_jobs_start_the_gpu_once_they_have_lost_its_price(void **state) {
+static void the_cpu_serves_while_the_gpu_starts(void **state) {
     (void)state;
     begin((struct double_plan){0}, WMSM_DEVICE_AUTO, &few_threads);
-    const double cpu_ms = profile()->start_ms / 4.5;
-    for (int job = 0; job < 4; job++) assert_int_equal(solve_at(cpu_ms).device, WMSM_DEVICE_CPU);
+    const double cpu_ms = router_opening_ms(family()) / 2.5;
+    for (int job = 0; job < 3; job++) assert_int_equal(solve_at(cpu_ms).device, WMSM_DEVICE_CPU);
     assert_int_equal(tally.opens, 0);
-    assert_int_equal(solve_at(cpu_ms).device, WMSM_DEVICE_GPU);
+
+    /* Those jobs have lost what opening costs. None of the next waits for a compile. */
+    wmsm_report report = solve_at(cpu_ms);
+    assert_int_equal(tally.opens, 1);
+    for (; report.device == WMSM_DEVICE_CPU; report = solve_at(cpu_ms)) {
+        assert_mentions(report.note, "the CPU serves while the GPU compiles");
+        assert_int_equal(tally.submissions, 0);
+        thread_sleep(10);
+    }
 
     /* Warm, it gets each job that it is faster at, and no other. */
-    assert_int_equal(solve_at(10 * profile()->call_ms).device, WMSM_DEVICE_GPU);
-    assert_int_equal(solve_at(profile()->call_ms / 10).device, WMSM_DEVICE_CPU);
+    assert_int_equal(solve_at(10 * family()->call_ms).device, WMSM_DEVICE_GPU);
+    assert_int_equal(solve_at(family()->call_ms / 10).device, WMSM_DEVICE_CPU);
+    end();
+}
+
+static void a_job_that_the_gpu_cannot_run_stays_on_the_cpu(void **state) {
+    (void)state;
+    double_reset((struct double_plan){.cpu_ms = 1e9});
+    struct problem edwards = problem_create(WMSM_ED_BLS12_377, 64);
+    context = context_with((wmsm_options){.device = WMSM_DEVICE_AUTO});
+    bases = load(&edwards, context);
+    const wmsm_tuning stream = {.size = sizeof stream, .accumulator = WMSM_ACCUMULATOR_STREAM};
+    const wmsm_report report = solve(&edwards, context, bases, &stream);
+    assert_true(report.device == WMSM_DEVICE_CPU && !report.fell_back);
+    assert_mentions(report.note, "needs a Weierstrass curve");
+    problem_destroy(&edwards);
     end();
 }
 
@@ -73,7 +95,7 @@ static void a_gpu_that_only_seems_slow_gets_its_trial(void **state) {
     (void)state;
     begin((struct double_plan){0}, WMSM_DEVICE_AUTO, &few_threads);
     assert_int_equal(solve_at(1e9).device, WMSM_DEVICE_GPU);
-    const double cpu_ms = profile()->call_ms / 4;
+    const double cpu_ms = family()->call_ms / 4;
     unsigned on_cpu = 0;
     while (on_cpu < 100 && solve_at(cpu_ms).device == WMSM_DEVICE_CPU) on_cpu++;
     assert_true(on_cpu >= 3 && on_cpu < 100);
@@ -83,20 +105,21 @@ static void a_gpu_that_only_seems_slow_gets_its_trial(void **state) {
 static void observed_times_overrule_a_forecast(void **state) {
     (void)state;
     begin((struct double_plan){0}, WMSM_DEVICE_AUTO, NULL);
-    const double cpu_ms = 0.9 * profile()->start_ms;
+    const double cpu_ms = 0.9 * router_opening_ms(family());
     solve_at(cpu_ms);
     assert_int_equal(solve(&problem, context, bases, NULL).device, WMSM_DEVICE_CPU);
     assert_int_equal(tally.opens, 0);
     end();
 
-    struct forecast forecast = {0};
-    const struct work_class small = {0, 2}, large = {0, 9}, other_field = {1, 2};
-    forecast_observe(&forecast, ON_GPU, small, 1, 100);
-    assert_true(forecast_correct(&forecast, ON_GPU, small, 3) == 6); /* one slow job is chance */
-    forecast_observe(&forecast, ON_GPU, small, 1, 0.25);
-    assert_true(forecast_correct(&forecast, ON_GPU, large, 4) == 1);
-    assert_true(forecast_correct(&forecast, ON_GPU, other_field, 4) == 4);
-    assert_true(forecast_correct(&forecast, ON_CPU, small, 4) == 4);
+    struct corrections seen = {0};
+    const struct work_class small = {WORK_MSM, 0, 2}, large = {WORK_MSM, 0, 9},
+                            other_field = {WORK_MSM, 1, 2};
+    corrections_observe(&seen, ON_GPU, small, 1, 100);
+    assert_true(corrections_apply(&seen, ON_GPU, small, 3) == 6); /* one slow job is chance */
+    corrections_observe(&seen, ON_GPU, small, 1, 0.25);
+    assert_true(corrections_apply(&seen, ON_GPU, large, 4) == 1);
+    assert_true(corrections_apply(&seen, ON_GPU, other_field, 4) == 4);
+    assert_true(corrections_apply(&seen, ON_CPU, small, 4) == 4);
 }
 
 static void a_lost_gpu_is_not_opened_again_under_auto(void **state) {
@@ -191,7 +214,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_job_does_not_even_list_the_adapters),
         cmocka_unit_test(a_software_adapter_is_never_chosen),
-        cmocka_unit_test(repeated_jobs_start_the_gpu_once_they_have_lost_its_price),
+        cmocka_unit_test(the_cpu_serves_while_the_gpu_starts),
+        cmocka_unit_test(a_job_that_the_gpu_cannot_run_stays_on_the_cpu),
         cmocka_unit_test(a_gpu_that_only_seems_slow_gets_its_trial),
         cmocka_unit_test(observed_times_overrule_a_forecast),
         cmocka_unit_test(a_lost_gpu_is_not_opened_again_under_auto),

@@ -1,8 +1,8 @@
 /* What the library really asks of a device: bytes, buffers, compiles and limits. */
 #include "faults/double.h"
 
-#include "api/bases.h"
-#include "api/context.h"
+#include "msm/bases.h"
+#include "runtime/context.h"
 
 static struct problem problem;
 static wmsm_error error;
@@ -150,18 +150,18 @@ static void a_job_cancelled_while_a_buffer_fails_leaves_no_mark(void **state) {
     wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){0});
     wmsm_bases *bases = load(&problem, context);
     /* Only below the public interface can a job be stopped between two given steps. */
-    struct lane *lane = &context->lanes[0];
+    struct adapter *adapter = context->adapters;
+    struct readiness readiness = {0};
+    assert_ok(base_set_make_ready(&bases->set, adapter, &bases->tuning, NULL, &readiness, &error),
+              &error);
     const struct msm_terms terms = {.count = 1000, .scalars = problem.scalars};
-    const struct gpu_msm msm = {
-        .variant = lane->selection.variant,
-        .batch = {.group = lane->selection.variant.group, .msms = &terms, .count = 1},
-        .density = 1,
-        .resident = bases_placement(bases, lane)->resident};
+    const struct msm_batch batch = {.group = bases->set.group, .msms = &terms, .count = 1};
+    const struct gpu_msm msm = base_set_msm(&bases->set, adapter, &readiness, &batch, 1);
     group_point sum;
-    struct gpu_outcome outcome = {.sums = &sum};
-    struct gpu_task *task;
+    struct gpu_sums sums = {.points = &sum};
+    struct task *task;
     double_arm(FAULT_BUFFER_LATE, 0);
-    assert_ok(gpu_msm_start(lane->gpu, &msm, &outcome, &task, &error), &error);
+    assert_ok(gpu_msm_start(adapter->gpu, &msm, &sums, &task, &error), &error);
     while (!tally.strikes) assert_int_equal(task->step(task, &error), WMSM_PENDING);
     task->destroy(task);
 

@@ -59,7 +59,8 @@ static void assert_ran_as_asked(const struct engine *engine, const wmsm_tuning *
     assert_int_equal(report->accumulator, engine->variant.accumulator);
     assert_int_equal(report->stream_s, engine->variant.stream_s);
     assert_int_equal(report->coop_g, engine->variant.coop_g);
-    if (tuning && tuning->window) assert_int_equal(report->window, tuning->window);
+    if (tuning && tuning->window)
+        assert_true(report->window >= 1 && report->window <= tuning->window);
     if (engine->options.max_memory) assert_true(report->gpu_bytes <= engine->options.max_memory);
 }
 

@@ -80,17 +80,17 @@ static struct variant variant_of(const struct rig *rig) {
     return variant;
 }
 
-static wmsm_status run(struct rig *rig, struct gpu_task *task, wmsm_error *error) {
+static wmsm_status run(struct rig *rig, struct task *task, wmsm_error *error) {
     wmsm_status status;
     while ((status = task->step(task, error)) == WMSM_PENDING) rig->device->ops->wait(rig->device);
     task->destroy(task);
     return status;
 }
 
-wmsm_status rig_load(struct rig *rig, struct gpu_load load, struct gpu_bases **bases,
+wmsm_status rig_load(struct rig *rig, struct gpu_load load, struct gpu_bases *bases,
                      wmsm_error *error) {
     load.variant = variant_of(rig);
-    struct gpu_task *task;
+    struct task *task;
     assert_ok(gpu_load_start(rig->gpu, &load, bases, &task, error), error);
     return run(rig, task, error);
 }
@@ -101,8 +101,8 @@ wmsm_status rig_sum(struct rig *rig, struct gpu_msm msm, struct oracle_point *su
     msm.batch.group = rig->group;
     msm.density = 1;
     assert_ok(scalar_layout_resolve(&LE, &msm.batch.layout, error), error);
-    struct gpu_outcome outcome = {.sums = allocate(msm.batch.count, sizeof(group_point))};
-    struct gpu_task *task;
+    struct gpu_sums outcome = {.points = allocate(msm.batch.count, sizeof(group_point))};
+    struct task *task;
     assert_ok(gpu_msm_start(rig->gpu, &msm, &outcome, &task, error), error);
     const wmsm_status status = run(rig, task, error);
 
@@ -110,10 +110,10 @@ wmsm_status rig_sum(struct rig *rig, struct gpu_msm msm, struct oracle_point *su
     for (size_t k = 0; status == WMSM_OK && k < msm.batch.count; k++) {
         uint64_t point[MAX_POINT_WORDS];
         uint8_t bytes[WMSM_MAX_POINT_BYTES];
-        rig->group->to_host_point(&outcome.sums[k], point);
+        rig->group->to_host_point(&outcome.points[k], point);
         points_encode(rig->group, &plain, point, 1, bytes);
         sums[k] = oracle_read(rig->oracle, bytes);
     }
-    free(outcome.sums);
+    free(outcome.points);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef WMSM_TESTS_MSM_RIG_H
 #define WMSM_TESTS_MSM_RIG_H
 
-#include "gpu/gpu.h"
+#include "msm/gpu/sum.h"
 #include "support/oracle.h"
 #include "support/testing.h"
 
@@ -29,7 +29,7 @@ struct point_source rig_points(const struct rig *, const wmsm_encoding *encoding
                                const uint8_t *bytes, size_t count);
 
 /* Both fill in the variant; a sum's scalars are plain, and `sums` has room for its batch. */
-wmsm_status rig_load(struct rig *, struct gpu_load, struct gpu_bases **, wmsm_error *);
+wmsm_status rig_load(struct rig *, struct gpu_load, struct gpu_bases *, wmsm_error *);
 wmsm_status rig_sum(struct rig *, struct gpu_msm, struct oracle_point *sums, wmsm_error *);
 
 #endif

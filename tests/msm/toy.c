@@ -72,7 +72,7 @@ static struct oracle_point expected_sum(const struct tuples *tuples, size_t k) {
 static void check_sums(const struct tuples *tuples, struct gpu_load load) {
     if (!load.source.count)
         load.source = rig_points(&rig, NULL, tuples->points, tuples->count * tuples->length);
-    struct gpu_bases *bases;
+    struct gpu_bases bases;
     wmsm_error error;
     assert_ok(rig_load(&rig, load, &bases, &error), &error);
 
@@ -93,7 +93,7 @@ static void check_sums(const struct tuples *tuples, struct gpu_load load) {
                 fail_test("sum %zu of %zu is wrong; window %u, chunk %u, threads %u", first + k,
                           tuples->count, rig.tuning.window, rig.tuning.chunk, rig.tuning.threads);
     }
-    gpu_bases_destroy(bases);
+    gpu_bases_release(&bases);
 }
 
 static const struct gpu_load PLAINLY = {.check = WMSM_CHECK_CURVE, .copies = 1};
@@ -190,11 +190,11 @@ static bool is_let_in(struct oracle_point point, wmsm_check check) {
     oracle_write(rig.oracle, &point, 1, bytes);
     const struct gpu_load load = {
         .source = rig_points(&rig, NULL, bytes, 1), .check = check, .copies = 1};
-    struct gpu_bases *bases = NULL;
+    struct gpu_bases bases = {0};
     wmsm_error error;
     const wmsm_status status = rig_load(&rig, load, &bases, &error);
     if (status != WMSM_ERROR_POINT) assert_ok(status, &error);
-    gpu_bases_destroy(bases);
+    gpu_bases_release(&bases);
     return status == WMSM_OK;
 }
 

@@ -1,24 +1,20 @@
 /* The size of a submission follows the speed that jobs have shown. */
 #include "support/testing.h"
 
-#include "curve/registry.h"
-#include "gpu/state.h"
-#include "msm/plan/plan.h"
+#include "gpu/gpu.h"
 
 /* The time of a full submission on an NVIDIA GPU of this speed, after some jobs of 2^22 terms. */
 static double submission_ms_at(double additions_per_ms) {
     struct device device = {.adapter = {.vendor_id = 0x10DE}};
-    const struct variant variant = {.group = group_find(WMSM_BN254)};
     struct gpu *gpu;
     wmsm_error error;
     assert_ok(gpu_create(&device, NULL, 0, &gpu, &error), &error);
     const double additions = 15 << 22;
-    for (int job = 0; job < 4; job++)
-        gpu_observe(gpu, &variant, additions, additions / additions_per_ms);
+    for (int job = 0; job < 4; job++) gpu_observe(gpu, additions, additions / additions_per_ms);
 
-    const double settled = gpu_submission_additions(gpu, &variant);
-    gpu_observe(gpu, &variant, 100, 5000); /* a tiny job that was held up */
-    assert_true(gpu_submission_additions(gpu, &variant) == settled);
+    const double settled = gpu_submission_additions(gpu);
+    gpu_observe(gpu, 100, 5000); /* a tiny job that was held up */
+    assert_true(gpu_submission_additions(gpu) == settled);
     gpu_destroy(gpu);
     return settled / additions_per_ms;
 }

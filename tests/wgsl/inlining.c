@@ -83,11 +83,11 @@ static void check_size(const struct shader *shader, const char *name, const char
                        void *user) {
     (void)user;
     const unsigned count = inlined(wgsl, multiplications);
-    if (count > MOST_MULTIPLICATIONS || (count > 0) != (shader->group != NULL))
+    if (count > MOST_MULTIPLICATIONS || (count > 0) != (shader->subject != NULL))
         fail_test("%s inlines %u multiplications", name, count);
-    if (shader->kernel != KERNEL_COOP) return;
-    assert_int_equal(inlined(wgsl, barriers) > 0, shader->coop_g > 1);
-    assert_int_equal(strstr(wgsl, "var<workgroup>") != NULL, shader->coop_g > 1);
+    if (shader->kernel != &kernel_infos[KERNEL_COOP].kernel) return;
+    assert_int_equal(inlined(wgsl, barriers) > 0, shader->options[OPTION_COOP_G] > 1);
+    assert_int_equal(strstr(wgsl, "var<workgroup>") != NULL, shader->options[OPTION_COOP_G] > 1);
 }
 
 static void kernels_are_small_and_coop_alone_shares_nothing(void **state) {

@@ -7,16 +7,17 @@
 
 static void check_module(const struct shader *shader, module_check check, void *user) {
     char name[128], *wgsl = NULL;
-    (void)snprintf(name, sizeof name, "%s %s %s G=%u%s", kernel_infos[shader->kernel].name,
-                   shader->group ? shader->group->name : "", wmsm_field_name(shader->field),
-                   shader->coop_g, shader->unrolled ? " unrolled" : "");
+    (void)snprintf(name, sizeof name, "%s %s %s G=%u%s", shader->kernel->name,
+                   shader->subject ? shader->subject_name : "", wmsm_field_name(shader->layout),
+                   shader->options[OPTION_COOP_G],
+                   shader->options[OPTION_UNROLLED] ? " unrolled" : "");
     wmsm_error error;
     assert_ok(shader_assemble(shader, &wgsl, &error), &error);
     check(shader, name, wgsl, user);
     free(wgsl);
 }
 
-static void check_variants(enum kernel kernel, const struct group *group, wmsm_field field,
+static void check_variants(enum kernel_id kernel, const struct group *group, wmsm_field field,
                            module_check check, void *user) {
     const wmsm_limits limits = wmsm_limits_portable();
     const uint32_t sharers[] = {1, 2, WMSM_MAX_COOP_G};
@@ -30,7 +31,7 @@ static void check_variants(enum kernel kernel, const struct group *group, wmsm_f
 }
 
 void check_every_module(module_check check, void *user) {
-    for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
+    for (enum kernel_id kernel = 0; kernel < KERNELS; kernel++) {
         const struct kernel_info *info = &kernel_infos[kernel];
         if (!info->arithmetic) check_variants(kernel, NULL, WMSM_FIELD_AUTO, check, user);
         for (wmsm_curve curve = 1; info->arithmetic && group_find(curve); curve++) {

@@ -35,6 +35,7 @@ static struct device_kernel *compile(struct device *device, const struct shader 
     wmsm_error error;
     struct text text = {0};
     char *wgsl = NULL;
+    shader_print_frame(&text, shader->workgroup_size);
     assert_ok(shader_print_library(&text, shader, &error), &error);
     text_print(&text, "%s", kernel);
     assert_ok(text_finish(&text, &wgsl, &error), &error);

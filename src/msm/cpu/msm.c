@@ -183,8 +183,8 @@ static wmsm_status run_batch(struct batch_run *run, struct pool *pool, unsigned 
     for (uint32_t msm = 0; msm < batch->count; msm++)
         if (batch->msms[msm].count > run->small_terms) run_msm(run, pool, run->workspaces, msm);
 
-    for (unsigned i = 0; run->width == 0 && i < threads; i++)
-        *window = MAX(*window, run->workspaces[i].widest);
+    *window = 0;
+    for (unsigned i = 0; i < threads; i++) *window = MAX(*window, run->workspaces[i].widest);
     /* Only wiping is worth the threads. */
     pool_run(batch->is_secret ? pool : NULL, release_task, run->workspaces, threads);
     free(run->workspaces);

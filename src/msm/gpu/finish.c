@@ -58,7 +58,7 @@ static void add_result(struct finish *finish, struct horner *horner, size_t row,
 }
 
 /* Bucket j of segment s of a row holds the digit 1 + j + s * length, or a row's length more in a
- * wide window's second row. */
+ * long window's second row. */
 static void add_window(struct finish *finish, struct horner *horner, uint32_t msm,
                        unsigned window) {
     const struct windows *windows = &finish->plan->windows;

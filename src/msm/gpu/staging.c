@@ -1,84 +1,58 @@
 #include "msm/gpu/staging.h"
 
-#include <stdatomic.h>
-#include <string.h>
-
 #include "base/error.h"
 #include "base/integer.h"
+#include "gpu/upload.h"
 
-enum { BLOCK_BYTES = 64 << 10 };
-
-/* A lone thread takes everything at once, so that a caller's reader is called least. */
-static size_t block_items(const struct pool *pool, size_t count, size_t item_bytes) {
-    return pool_size(pool) == 1 ? MAX(count, 1) : BLOCK_BYTES / item_bytes;
+static const struct msm_terms *terms_of(const struct staged_chunk *staged,
+                                        const struct piece *piece) {
+    return &staged->batch->msms[piece_msm(staged->plan, staged->pass, piece)];
 }
 
-struct point_work {
-    const struct point_layout *layout;
-    const uint8_t *points;
-    uint8_t *out;
-    size_t count, block;
-};
-
-static void copy_points(void *argument, size_t task, unsigned worker) {
-    (void)worker;
-    const struct point_work *work = argument;
-    const size_t bytes = work->layout->bytes;
-    const size_t stride = work->layout->stride;
-    const size_t first = task * work->block;
-    const size_t end = MIN(first + work->block, work->count);
-    const size_t run = stride == bytes ? end - first : 1;
-    for (size_t i = first; i < end; i += run)
-        memcpy(work->out + i * bytes, work->points + i * stride, run * bytes);
+static uint64_t first_term_of(const struct staged_chunk *staged, const struct piece *piece) {
+    return piece_first_term(staged->plan, staged->pass, staged->chunk, piece);
 }
 
-void stage_points(struct pool *pool, const struct point_source *source, uint64_t first,
-                  size_t count, void *out) {
-    struct point_work work = {&source->layout, source->bytes + first * source->layout.stride, out,
-                              count, block_items(pool, count, source->layout.bytes)};
-    pool_run(pool, copy_points, &work, (size_t)divide_up(count, work.block));
-}
-
-struct scalar_work {
-    const struct staged_chunk *staged;
-    uint8_t *out;
-    size_t block;
-    atomic_bool failed;
-};
-
-/* Scalars first .. end - 1 of the chunk. */
-static wmsm_status read_range(const struct scalar_work *work, size_t first, size_t end,
-                              wmsm_error *error) {
-    const struct staged_chunk *staged = work->staged;
+/* Pieces that lie in vectors leave gaps, which their copies fill later. */
+static wmsm_status write_scalars(const void *argument, uint64_t first, size_t count, void *out,
+                                 wmsm_error *error) {
+    const struct staged_chunk *staged = argument;
     const struct piece *piece = staged->pieces;
     for (size_t span = staged->chunk->piece_count; span > 1; span -= span / 2)
         if (piece[span / 2].first_scalar <= first) piece += span / 2;
 
-    for (; first < end; piece++) {
-        const size_t skipped = first - piece->first_scalar;
-        const size_t count = MIN(piece->count - skipped, end - first);
-        TRY(scalars_read(staged->batch, piece_msm(staged->plan, staged->pass, piece),
-                         piece_first_term(staged->plan, staged->pass, staged->chunk, piece) +
-                             skipped,
-                         count, work->out + first * SCALAR_BYTES, error));
-        first += count;
+    for (size_t done = 0; done < count; piece++) {
+        const size_t skipped = (size_t)first + done - piece->first_scalar;
+        const size_t taken = MIN(piece->count - skipped, count - done);
+        if (!terms_of(staged, piece)->vector)
+            TRY(scalars_read(staged->batch, piece_msm(staged->plan, staged->pass, piece),
+                             first_term_of(staged, piece) + skipped, taken,
+                             (uint8_t *)out + done * SCALAR_BYTES, error));
+        done += taken;
     }
     return WMSM_OK;
 }
 
-static void read_block(void *argument, size_t task, unsigned worker) {
-    (void)worker;
-    struct scalar_work *work = argument;
-    const size_t first = task * work->block;
-    const size_t end = MIN(first + work->block, work->staged->chunk->scalar_count);
-    if (read_range(work, first, end, NULL) != WMSM_OK) atomic_store(&work->failed, true);
-}
-
-wmsm_status stage_scalars(struct pool *pool, const struct staged_chunk *staged, void *out,
+wmsm_status stage_scalars(struct recorder *recorder, const struct staged_chunk *staged,
                           wmsm_error *error) {
-    const size_t count = staged->chunk->scalar_count;
-    struct scalar_work work = {staged, out, block_items(pool, count, SCALAR_BYTES), false};
-    pool_run(pool, read_block, &work, (size_t)divide_up(count, work.block));
-    /* In order this time, so that the error names the first bad scalar. */
-    return atomic_load(&work.failed) ? read_range(&work, 0, count, error) : WMSM_OK;
+    struct run *run = &recorder->run;
+    const struct chunk *chunk = staged->chunk;
+    const struct buffer *input = recorder_buffer(recorder, BUFFER_INPUT);
+    if (staged->plan->vectors < staged->batch->count) {
+        const struct item_source scalars = {write_scalars, staged, SCALAR_BYTES};
+        const struct buffer *upload = NULL;
+        TRY(upload_items(run, &scalars, 0, chunk->scalar_count, &upload, error));
+        if (!chunk_is_fetched(staged->plan, chunk))
+            run_copy(run, WMSM_STAGE_UPLOAD, upload, 0, input, 0,
+                     (uint64_t)chunk->scalar_count * SCALAR_BYTES);
+    }
+    for (uint32_t i = 0; staged->plan->vectors && i < chunk->piece_count; i++) {
+        const struct piece *piece = &staged->pieces[i];
+        const struct msm_terms *terms = terms_of(staged, piece);
+        if (terms->vector)
+            run_copy_items(run, WMSM_STAGE_SORT, terms->vector,
+                           terms->first_scalar + first_term_of(staged, piece), piece->count, input,
+                           (uint64_t)piece->first_scalar * SCALAR_BYTES);
+    }
+    return WMSM_OK;
 }

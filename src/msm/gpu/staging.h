@@ -1,15 +1,9 @@
-/* Fills upload buffers from the caller's memory, on all threads: one alone would be the slowest
- * stage of a large MSM. */
+/* Brings one chunk's scalars to the kernels, from the host or from vectors on the device. */
 #ifndef WMSM_MSM_GPU_STAGING_H
 #define WMSM_MSM_GPU_STAGING_H
 
-#include "base/pool.h"
-#include "curve/point_codec.h"
+#include "msm/gpu/recorder.h"
 #include "msm/plan/plan.h"
-
-/* Points first .. first + count - 1 as they are, without the gaps between them. */
-void stage_points(struct pool *pool, const struct point_source *source, uint64_t first,
-                  size_t count, void *out);
 
 struct staged_chunk {
     const struct msm_batch *batch;
@@ -19,7 +13,9 @@ struct staged_chunk {
     const struct piece *pieces;
 };
 
-wmsm_status stage_scalars(struct pool *pool, const struct staged_chunk *staged, void *out,
+/* Fills the run's next upload buffer, and records the copies to the input buffer, unless the chunk
+ * is fetched. After WMSM_PENDING, ask again. */
+wmsm_status stage_scalars(struct recorder *recorder, const struct staged_chunk *staged,
                           wmsm_error *error);
 
 #endif

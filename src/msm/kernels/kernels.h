@@ -2,10 +2,10 @@
 #ifndef WMSM_MSM_KERNELS_KERNELS_H
 #define WMSM_MSM_KERNELS_KERNELS_H
 
-#include "base/text.h"
 #include "curve/library.h"
+#include "gpu/shader.h"
 
-enum kernel {
+enum kernel_id {
     KERNEL_DECODE,
     KERNEL_DECOMPRESS,
     KERNEL_SUBGROUP,
@@ -30,41 +30,30 @@ enum kernel {
 enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
 
 struct kernel_info {
-    const char *name; /* also its file, in kernels/ */
+    struct kernel kernel; /* its name is also its file's */
     const char *parts[2];
-    /* The storage buffers after the tally, in order: r is read, w is read_write. */
-    const char *access;
     bool arithmetic; /* it computes in a group's field; the others serve all groups */
     bool affine;     /* for Weierstrass curves only */
 };
 
 extern const struct kernel_info kernel_infos[KERNELS];
 
-/* Everything that a module's text depends on. */
-struct shader {
-    enum kernel kernel;
-    uint32_t workgroup_size;
-    const struct group *group; /* NULL unless the kernel is arithmetic */
-    wmsm_field field;
-    uint32_t coop_g;
-    bool unrolled;
-};
+/* The indices of a shader's options. Its subject is the group, if the kernel is arithmetic. */
+enum { OPTION_COOP_G, OPTION_UNROLLED };
 
-uint32_t kernel_workgroup_size(enum kernel kernel, const wmsm_limits *limits);
+enum kernel_id accumulator_kernel(wmsm_accumulator accumulator);
+
+uint32_t kernel_workgroup_size(enum kernel_id kernel, const wmsm_limits *limits);
 
 /* The bytes of workgroup memory that the module declares. */
-uint32_t kernel_workgroup_memory(enum kernel kernel, uint32_t workgroup_size,
+uint32_t kernel_workgroup_memory(enum kernel_id kernel, uint32_t workgroup_size,
                                  uint32_t coordinate_bytes, uint32_t coop_g);
 
 /* Blanks what this kernel ignores, so that equal modules compare equal. */
-struct shader shader_of(enum kernel kernel, const wmsm_limits *limits, const struct group *group,
+struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const struct group *group,
                         wmsm_field field, uint32_t coop_g, bool unrolled);
-bool shader_equals(const struct shader *a, const struct shader *b);
 
-/* Appends the frame, the field and the curve: all that a kernel's own text can call. */
+/* Appends the tally, the field and the curve: all that a kernel's own text can call. */
 wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error);
-
-/* The whole module, which the caller frees. */
-wmsm_status shader_assemble(const struct shader *shader, char **wgsl, wmsm_error *error);
 
 #endif

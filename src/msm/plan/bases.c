@@ -15,11 +15,6 @@ uint32_t base_bytes(const struct group *group) {
     return (group->shape == SHAPE_EDWARDS ? 3 : 2) * group->degree * group->element_bytes;
 }
 
-/* Shaders index bytes with 32 bits, and some drivers take them as signed. */
-uint64_t binding_limit(const wmsm_limits *limits) {
-    return MIN(MIN(limits->max_storage_binding_size, limits->max_buffer_size), INT32_MAX);
-}
-
 uint64_t segment_points(const struct group *group, const wmsm_limits *limits, uint32_t copies) {
     const uint64_t most = binding_limit(limits) / ((uint64_t)base_bytes(group) * copies);
     /* A power of two lets chunks end where segments do. With multiples a segment is one chunk. */

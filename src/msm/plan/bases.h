@@ -3,14 +3,12 @@
 #define WMSM_MSM_PLAN_BASES_H
 
 #include "curve/point_layout.h"
-#include "gpu/family.h"
-#include "gpu/steps.h"
+#include "gpu/limits.h"
+#include "msm/plan/steps.h"
+#include "msm/plan/variant.h"
 
 /* Of one base on the GPU: packed x and y, and on Edwards curves d x y. */
 uint32_t base_bytes(const struct group *group);
-
-/* The most that one storage buffer may hold. */
-uint64_t binding_limit(const wmsm_limits *limits);
 
 /* The points in each buffer but the last. A point's copies lie together. */
 uint64_t segment_points(const struct group *group, const wmsm_limits *limits, uint32_t copies);

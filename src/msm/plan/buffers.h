@@ -2,12 +2,13 @@
 #ifndef WMSM_MSM_PLAN_BUFFERS_H
 #define WMSM_MSM_PLAN_BUFFERS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-enum buffer {
+enum buffer_role {
     BUFFER_PARAMS,
     BUFFER_TALLY,
-    BUFFER_UPLOAD_0, /* a ring: the host fills one while the GPU works on what the others held */
+    BUFFER_UPLOAD_0, /* these three are consecutive: the run's ring */
     BUFFER_UPLOAD_1,
     BUFFER_UPLOAD_2,
     BUFFER_INPUT, /* a chunk of scalars, or of raw points */
@@ -20,21 +21,30 @@ enum buffer {
     BUFFER_HEAD_KEYS,
     BUFFER_WALKERS,
     BUFFER_RUN_SUMS,
-    BUFFER_BUCKETS, /* and then the heads */
+    BUFFER_BUCKETS, /* followed by the heads */
     BUFFER_SUMS,
     BUFFER_EXPORTED,
     BUFFER_RESULTS, /* read back: the tally, then all that was exported */
     BUFFERS
 };
 
-const char *buffer_name(enum buffer buffer);
+/* Which of a plan's three free sizes a buffer grows with. */
+enum dimension { FIXED, BY_PASS, BY_CHUNK, BY_THREADS, DIMENSIONS };
 
-/* As in parts/launch.wgsl. */
-struct tally {
-    uint32_t workgroups, cut_loops, sorted, added, first_bad, overflowed, lengths[6];
+struct role_info {
+    const char *name;
+    enum dimension grows;
+    bool is_scratch; /* a storage buffer of the MSM's; the others are part of every run */
 };
 
-/* As in kernels/digits.wgsl: the part of one MSM that lies in a chunk. */
+extern const struct role_info role_infos[BUFFERS];
+
+/* The tally's counters, as in parts/tally.wgsl. */
+struct msm_counters {
+    uint32_t sorted, added, first_bad, overflowed, lengths[6];
+};
+
+/* As in digits.wgsl: the part of one MSM that lies in a chunk. */
 struct piece {
     uint32_t first_scalar; /* in the chunk */
     uint32_t count;

@@ -8,15 +8,6 @@
 
 enum { MAX_ENTRIES = 1 << 27, MAX_KEYS = 1 << 27, ENTRY_BYTES = 8 };
 
-/* Which of a plan's three free sizes a buffer grows with. */
-enum dimension { FIXED, BY_PASS, BY_CHUNK, BY_THREADS, DIMENSIONS };
-
-static enum dimension dimension_of(enum buffer buffer) {
-    if (buffer <= BUFFER_TALLY) return FIXED;
-    if (buffer >= BUFFER_HEAD_KEYS && buffer <= BUFFER_WALKERS) return BY_THREADS;
-    return buffer <= BUFFER_ENTRIES_1 && buffer != BUFFER_PIECES ? BY_CHUNK : BY_PASS;
-}
-
 static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
     uint64_t total = slices;
     while (slices > 1) {
@@ -37,8 +28,8 @@ static void size_buffers(struct plan *plan) {
 
     uint64_t *bytes = plan->bytes;
     memset(bytes, 0, sizeof plan->bytes);
-    bytes[BUFFER_PARAMS] = sizeof(uint32_t) * MAX_STEPS * STEP_PARAMS_WORDS;
-    bytes[BUFFER_TALLY] = sizeof(struct tally);
+    bytes[BUFFER_PARAMS] = RUN_PARAMS_BYTES;
+    bytes[BUFFER_TALLY] = TALLY_BYTES;
     bytes[BUFFER_INPUT] =
         (uint64_t)plan->max_chunk * MAX(SCALAR_BYTES, input->streamed_point_bytes);
     for (unsigned i = 0; i < plan->uploads; i++) bytes[BUFFER_UPLOAD_0 + i] = bytes[BUFFER_INPUT];
@@ -53,7 +44,7 @@ static void size_buffers(struct plan *plan) {
     bytes[BUFFER_BUCKETS] = (keys + heads) * point.projective;
     bytes[BUFFER_SUMS] = 2 * (keys >> reduction.length_bits) * point.projective;
     bytes[BUFFER_EXPORTED] = plan_rows(plan) * reduction.results * point.exported;
-    bytes[BUFFER_RESULTS] = sizeof(struct tally) + bytes[BUFFER_EXPORTED];
+    bytes[BUFFER_RESULTS] = TALLY_BYTES + bytes[BUFFER_EXPORTED];
     for (unsigned i = 0; i < BUFFERS; i++) bytes[i] = round_up(bytes[i], 16);
 }
 
@@ -85,16 +76,17 @@ static enum dimension past_a_limit(const struct plan *plan) {
         return BY_PASS;
     if ((uint64_t)plan->max_chunk * plan->input.copies * plan->pass_windows > MAX_ENTRIES)
         return BY_CHUNK;
-    for (enum buffer buffer = BUFFERS; buffer-- > 0;) {
-        if (plan->bytes[buffer] <= binding_limit(limits)) continue;
-        const bool mostly_heads =
-            buffer == BUFFER_BUCKETS && 2 * head_bytes(plan) > plan->bytes[buffer];
-        return mostly_heads ? BY_THREADS : dimension_of(buffer);
-    }
-    return DIMENSIONS;
+    enum buffer_role largest = 0;
+    for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++)
+        if (plan->bytes[buffer] > plan->bytes[largest]) largest = buffer;
+    if (plan->bytes[largest] <= binding_limit(limits)) return DIMENSIONS;
+    const bool mostly_heads =
+        largest == BUFFER_BUCKETS && 2 * head_bytes(plan) > plan->bytes[largest];
+    return mostly_heads ? BY_THREADS : role_infos[largest].grows;
 }
 
-/* Time is only a wish: where the caller has set the window, a pass cannot be less than one. */
+/* A submission may stay too long for its time: a pass cannot shrink below one window, and the
+ * caller may have made that large. */
 static bool shrink_for_time(struct plan *plan) {
     const double additions = plan->input.additions;
     return (3 * (double)plan_keys(plan) > additions && shrink(plan, BY_PASS)) ||
@@ -104,8 +96,8 @@ static bool shrink_for_time(struct plan *plan) {
 /* Along the dimension that takes the most memory and can still shrink. */
 static bool shrink_for_memory(struct plan *plan) {
     uint64_t shares[DIMENSIONS] = {0};
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++)
-        shares[dimension_of(buffer)] += plan->bytes[buffer];
+    for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++)
+        shares[role_infos[buffer].grows] += plan->bytes[buffer];
     shares[BY_PASS] -= head_bytes(plan);
     shares[BY_THREADS] += head_bytes(plan);
     for (;;) {
@@ -133,6 +125,6 @@ bool plan_fit(struct plan *plan) {
 
 uint64_t plan_bytes(const struct plan *plan) {
     uint64_t bytes = 0;
-    for (enum buffer buffer = 0; buffer < BUFFERS; buffer++) bytes += plan->bytes[buffer];
+    for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++) bytes += plan->bytes[buffer];
     return bytes;
 }

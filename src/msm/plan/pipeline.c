@@ -20,7 +20,7 @@ static uint32_t keys_of(const struct plan *plan, const struct pass *pass) {
     return pass->msm_count * pass->rows_per_msm << plan->windows.row_bits;
 }
 
-static void clear(enum buffer buffer, uint64_t bytes, struct steps *steps) {
+static void clear(enum buffer_role buffer, uint64_t bytes, struct steps *steps) {
     const uint32_t words = (uint32_t)divide_up(bytes, 16);
     const uint32_t threads = (uint32_t)divide_up(words, 4);
     steps_add(steps, &(struct launch){
@@ -34,7 +34,7 @@ static struct stream stream_of(const struct plan *plan, const struct pass *pass,
     const unsigned level_bits = MIN(log2_up(bins) - 1, LEVEL_BITS);
     const unsigned bits = is_sparse(&plan->input)
                               ? log2_up(keys_of(plan, pass))
-                              : plan->windows.row_bits + plan->windows.wide_rows - 1;
+                              : plan->windows.row_bits + plan->windows.long_rows - 1;
     return (struct stream){plan,
                            pass,
                            keys_of(plan, pass),
@@ -44,7 +44,7 @@ static struct stream stream_of(const struct plan *plan, const struct pass *pass,
 }
 
 /* Each level of the sort moves the stream to the other buffer. */
-static enum buffer entries_after(unsigned levels) { return BUFFER_ENTRIES_0 + levels % 2; }
+static enum buffer_role entries_after(unsigned levels) { return BUFFER_ENTRIES_0 + levels % 2; }
 
 static void cut_digits(const struct stream *stream, const struct chunk *chunk,
                        struct steps *steps) {
@@ -64,11 +64,11 @@ static void cut_digits(const struct stream *stream, const struct chunk *chunk,
                    base_bytes(group) / 16,
                    group->element_bytes / 16 - 1,
                    windows->count,
-                   windows->first_wide,
-                   windows->narrow_bits,
-                   1U << windows->narrow_bits,
+                   windows->first_long,
+                   windows->short_bits,
+                   1U << windows->short_bits,
                    1U << windows->row_bits,
-                   windows->wide_rows << windows->row_bits,
+                   windows->long_rows << windows->row_bits,
                    stream->pass->first_window,
                    stream->pass->window_count,
                    is_sparse(input),
@@ -129,12 +129,13 @@ static void merge(const struct stream *stream, uint32_t slices, struct steps *st
 }
 
 /* Meanwhile `fetched` scalars move from `upload` to the input buffer. */
-static void accumulate(const struct stream *stream, enum buffer upload, uint32_t fetched,
+static void accumulate(const struct stream *stream, enum buffer_role upload, uint32_t fetched,
                        struct steps *steps) {
-    const enum kernel kernel = accumulator_kernel(stream->plan->input.variant.accumulator);
+    const enum kernel_id kernel = accumulator_kernel(stream->plan->input.variant.accumulator);
     const bool affine = kernel != KERNEL_XYZZ;
     const struct slicing slicing = slicing_of(stream->plan, stream->entries);
-    const enum buffer source = fetched ? upload : BUFFER_PIECES; /* something has to be bound */
+    const enum buffer_role source =
+        fetched ? upload : BUFFER_PIECES; /* something has to be bound */
     steps_add(steps, &(struct launch){
                          .kernel = kernel,
                          .stage = WMSM_STAGE_ACCUMULATE,
@@ -157,7 +158,7 @@ static void accumulate(const struct stream *stream, enum buffer upload, uint32_t
 
 /* In a plan that fetches, a chunk's sums wait for the next chunk's submission. */
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
-                      enum buffer upload, struct steps *steps) {
+                      enum buffer_role upload, struct steps *steps) {
     const struct stream stream = stream_of(plan, pass, chunk->scalar_count);
     if (chunk->first) {
         const struct element_bytes point = element_bytes(plan);

@@ -32,7 +32,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
 
     const double slices = slicing_of(plan, plan_entries(plan)).slices;
     const double sort_and_add = entries * (0.05 + input->density);
-    const double upload = 4 * window_passes * (double)terms;
+    const double upload = (plan->uploads ? 4 : 0.1) * window_passes * (double)terms;
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
     const double host_steps = host_additions / (input->lone_thread ? 10 : 50);
@@ -49,20 +49,22 @@ static uint64_t most_digits(const struct plan_input *input, unsigned windows, ui
 }
 
 static struct plan largest_plan(const struct plan_input *input, unsigned bits, unsigned windows,
-                                uint64_t terms) {
+                                uint64_t terms, uint32_t vectors) {
     struct plan plan = {
         .input = *input,
         .windows = windows_cut(bits, windows, false),
         .pass_msms = MAX(input->msm_count, 1),
         .pass_windows = windows,
         .threads = input->variant.threads,
+        .vectors = vectors,
         .most_digits = most_digits(input, windows, terms),
-        .fetches = input->kernels_read_uploads && !input->streamed_point_bytes &&
+        .fetches = input->kernels_read_uploads && !vectors && !input->streamed_point_bytes &&
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
     };
     /* A buffer is free again when the submission that reads it has ended, and the host stages one
      * upload ahead. Streamed points take a turn of their own. */
-    plan.uploads = input->streamed_point_bytes ? 3 : 2;
+    const bool stages = vectors < input->msm_count;
+    plan.uploads = input->streamed_point_bytes ? 3 : stages ? 2 : 0;
     if (plan_keys(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
         plan.windows = windows_cut(bits, windows, true);
 
@@ -70,7 +72,7 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
      * host leaves the GPU less to do at the end with quarters. */
     uint64_t chunk = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
     if (input->lone_thread) chunk /= 2;
-    if (is_sparse(input)) chunk = terms;
+    if (is_sparse(input) || !stages) chunk = terms;
     chunk = MIN(chunk, LARGEST_CHUNK);
     if (!input->streamed_point_bytes)
         chunk = MIN(chunk, segment_points(input->variant.group, &input->limits, input->copies));
@@ -87,14 +89,15 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
                     variant->coop_g);
     if (kernel_workgroup_size(KERNEL_MERGE, &input->limits) < 2)
         return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have only one thread");
-    for (enum kernel kernel = 0; kernel < KERNELS; kernel++) {
+    for (enum kernel_id kernel = 0; kernel < KERNELS; kernel++) {
         const uint32_t bytes =
             kernel_workgroup_memory(kernel, kernel_workgroup_size(kernel, &input->limits),
                                     coordinate_bytes, variant->coop_g);
         if (bytes > input->limits.max_workgroup_storage_size)
             return fail(error, WMSM_ERROR_LIMIT,
                         "%s needs %u bytes of workgroup memory, and the device has %u",
-                        kernel_infos[kernel].name, bytes, input->limits.max_workgroup_storage_size);
+                        kernel_infos[kernel].kernel.name, bytes,
+                        input->limits.max_workgroup_storage_size);
     }
     return WMSM_OK;
 }
@@ -103,7 +106,11 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
     const struct variant *variant = &input->variant;
     TRY(check_workgroups(input, error));
     uint64_t terms = 0;
-    for (uint32_t i = 0; i < input->msm_count; i++) terms += input->msms[i].count;
+    uint32_t vectors = 0;
+    for (uint32_t i = 0; i < input->msm_count; i++) {
+        terms += input->msms[i].count;
+        vectors += input->msms[i].vector != NULL;
+    }
 
     /* No window pays that has many more buckets than an MSM has terms. */
     const unsigned bits = bits_per_copy(variant->group, input->in_subgroup, input->copies);
@@ -115,7 +122,7 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
     for (unsigned window = widest; window >= narrowest; window--) {
         const unsigned count = (unsigned)divide_up(bits, window);
         if ((double)terms * input->copies * count * input->density > best) break;
-        struct plan candidate = largest_plan(input, bits, count, terms);
+        struct plan candidate = largest_plan(input, bits, count, terms, vectors);
         if (!plan_fit(&candidate) || cost_of(&candidate, terms) >= best) continue;
         best = cost_of(&candidate, terms);
         *plan = candidate;
@@ -134,14 +141,10 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
 
     /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
      * leave too little work to hide anything behind. */
-    const bool ramps = !variant->chunk && !is_sparse(input) && !input->lone_thread;
+    const bool ramps = plan->uploads && !variant->chunk && !is_sparse(input) && !input->lone_thread;
     const uint64_t first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
     plan->first_chunk = ramps ? (uint32_t)MIN(first, plan->max_chunk) : plan->max_chunk;
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);
     if (input->streamed_point_bytes) plan->segment_points = plan->first_chunk = plan->max_chunk;
     return WMSM_OK;
-}
-
-unsigned plan_window(const struct plan *plan) {
-    return plan->input.variant.window ? plan->input.variant.window : windows_widest(&plan->windows);
 }

@@ -6,12 +6,10 @@
 #ifndef WMSM_MSM_PLAN_PLAN_H
 #define WMSM_MSM_PLAN_PLAN_H
 
-#include "gpu/family.h"
-#include "gpu/steps.h"
 #include "msm/batch.h"
+#include "msm/plan/steps.h"
+#include "msm/plan/variant.h"
 #include "msm/plan/windows.h"
-
-enum { SUBMISSION_MS = 100 }; /* far below the watchdogs' two seconds */
 
 struct plan_input {
     struct variant variant;
@@ -36,6 +34,7 @@ struct plan {
     uint32_t first_chunk, max_chunk;  /* in scalars */
     uint32_t threads;                 /* the most that accumulate */
     uint32_t uploads;                 /* buffers in the ring */
+    uint32_t vectors;                 /* MSMs whose scalars lie on the device already */
     uint64_t most_digits;             /* that a pass of sparse scalars is expected to have */
     bool fetches;                     /* the sums of one chunk fetch the scalars of the next */
     uint64_t segment_points;
@@ -46,9 +45,6 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
 
 /* Of all its buffers. */
 uint64_t plan_bytes(const struct plan *plan);
-
-/* The window as users see it: the bound that they set, or else the widest. */
-unsigned plan_window(const struct plan *plan);
 
 struct pass {
     uint32_t first_msm, msm_count;
@@ -85,7 +81,7 @@ uint64_t piece_first_term(const struct plan *plan, const struct pass *pass,
 bool chunk_is_fetched(const struct plan *plan, const struct chunk *chunk);
 
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
-                      enum buffer upload, struct steps *steps);
+                      enum buffer_role upload, struct steps *steps);
 /* `seal` masks the exported words. */
 void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,
                        struct steps *steps);

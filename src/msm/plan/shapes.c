@@ -16,11 +16,6 @@ struct element_bytes element_bytes(const struct plan *plan) {
                                   4 * group->degree * group->element_bytes};
 }
 
-enum kernel accumulator_kernel(wmsm_accumulator accumulator) {
-    if (accumulator == WMSM_ACCUMULATOR_STREAM) return KERNEL_STREAM;
-    return accumulator == WMSM_ACCUMULATOR_COOP ? KERNEL_COOP : KERNEL_XYZZ;
-}
-
 uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows) {
     return MIN(scalars * plan->input.copies * windows, plan->most_digits);
 }

@@ -43,6 +43,4 @@ uint64_t plan_rows(const struct plan *plan);
 uint64_t plan_keys(const struct plan *plan);
 uint64_t plan_entries(const struct plan *plan);
 
-enum kernel accumulator_kernel(wmsm_accumulator accumulator);
-
 #endif

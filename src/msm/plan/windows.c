@@ -18,23 +18,23 @@ struct windows windows_cut(unsigned bits, unsigned count, bool compact) {
     struct windows windows = {count, bits / count, count - bits % count, 0, 1};
     const unsigned widest = windows_widest(&windows);
     /* The reduction needs two buckets in a row. */
-    if (compact && widest > windows.narrow_bits && windows.narrow_bits > 1) windows.wide_rows = 2;
-    windows.row_bits = MAX(widest - windows.wide_rows, 1);
+    if (compact && widest > windows.short_bits && windows.short_bits > 1) windows.long_rows = 2;
+    windows.row_bits = MAX(widest - windows.long_rows, 1);
     return windows;
 }
 
-static unsigned wide_before(const struct windows *windows, unsigned window) {
-    return window - MIN(window, windows->first_wide);
+static unsigned long_before(const struct windows *windows, unsigned window) {
+    return window - MIN(window, windows->first_long);
 }
 
 unsigned window_first_bit(const struct windows *windows, unsigned window) {
-    return window * windows->narrow_bits + wide_before(windows, window);
+    return window * windows->short_bits + long_before(windows, window);
 }
 
 unsigned window_first_row(const struct windows *windows, unsigned window) {
-    return window + wide_before(windows, window) * (windows->wide_rows - 1);
+    return window + long_before(windows, window) * (windows->long_rows - 1);
 }
 
 unsigned windows_widest(const struct windows *windows) {
-    return windows->narrow_bits + (windows->first_wide < windows->count);
+    return windows->short_bits + (windows->first_long < windows->count);
 }

@@ -1,8 +1,8 @@
 /* How scalars are cut into signed digits, and where each window's buckets lie.
  *
- * Widths differ by at most one bit, so no window is short. A window of b bits has 2^(b - 1)
- * buckets. The reduction sees buckets as rows of equal length: a narrow window is one row, and a
- * wide one is two, or one if narrow windows leave half of theirs empty. */
+ * Widths differ by at most one bit, so a window is "short" or, with one bit more, "long". A window
+ * of b bits has 2^(b - 1) buckets. The reduction sees buckets as rows of equal length: a short
+ * window is one row, and a long one is two, or one if short windows leave half of theirs empty. */
 #ifndef WMSM_MSM_PLAN_WINDOWS_H
 #define WMSM_MSM_PLAN_WINDOWS_H
 
@@ -10,10 +10,10 @@
 
 struct windows {
     unsigned count;
-    unsigned narrow_bits;
-    unsigned first_wide; /* `count` if none is wide */
+    unsigned short_bits;
+    unsigned first_long; /* `count` if none is long */
     unsigned row_bits;   /* a row has 2^row_bits buckets */
-    unsigned wide_rows;
+    unsigned long_rows;
 };
 
 /* Whether the digits kernel reduces scalars to the residue nearest zero. */

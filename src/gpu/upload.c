@@ -1,0 +1,65 @@
+#include "gpu/upload.h"
+
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/integer.h"
+
+enum { BLOCK_BYTES = 64 << 10 };
+
+struct staging {
+    const struct item_source *source;
+    uint64_t first;
+    size_t count, block;
+    uint8_t *out;
+    atomic_bool failed;
+};
+
+static void stage_block(void *argument, size_t task, unsigned worker) {
+    (void)worker;
+    struct staging *staging = argument;
+    const struct item_source *source = staging->source;
+    const size_t skipped = task * staging->block;
+    if (source->write(source->argument, staging->first + skipped,
+                      MIN(staging->block, staging->count - skipped),
+                      staging->out + skipped * source->item_bytes, NULL) != WMSM_OK)
+        atomic_store(&staging->failed, true);
+}
+
+wmsm_status upload_items(struct run *run, const struct item_source *source, uint64_t first,
+                         size_t count, const struct buffer **upload, wmsm_error *error) {
+    struct gpu *gpu = run->gpu;
+    void *memory = NULL;
+    TRY(run_map_upload(run, count * source->item_bytes, &memory, error));
+
+    /* A lone thread takes everything at once, so that a caller's reader is called least. */
+    const size_t block = pool_size(gpu->pool) == 1 ? count : BLOCK_BYTES / source->item_bytes;
+    struct staging staging = {source, first, count, MAX(block, 1), memory, false};
+    const double before = clock_ms();
+    pool_run(gpu->pool, stage_block, &staging, (size_t)divide_up(count, staging.block));
+    /* Again and in order, so that the error names the first bad item. */
+    const wmsm_status status = atomic_load(&staging.failed)
+                                   ? source->write(source->argument, first, count, memory, error)
+                                   : WMSM_OK;
+    gpu->host_ms[WMSM_STAGE_STAGING] += clock_ms() - before;
+    *upload = run_take_upload(run, status == WMSM_OK ? count * source->item_bytes : 0);
+    return status;
+}
+
+wmsm_status upload_vector(struct run *run, const struct item_source *source,
+                          const struct gpu_vector *vector, uint64_t *done, uint64_t end,
+                          wmsm_error *error) {
+    const uint64_t item_bytes = vector->item_bytes;
+    while (*done < end) {
+        TRY(run_submit(run, error));
+        const struct vector_range range =
+            vector_range_at(vector, *done, MIN(end - *done, run->upload_bytes / item_bytes));
+        const struct buffer *upload = NULL;
+        TRY(upload_items(run, source, *done, (size_t)range.count, &upload, error));
+        run_copy(run, WMSM_STAGE_UPLOAD, upload, 0, range.segment, range.first * item_bytes,
+                 range.count * item_bytes);
+        *done += range.count;
+    }
+    return WMSM_OK;
+}

@@ -1,0 +1,38 @@
+/* A variant is every choice behind an MSM's kernels, made from the caller's tuning and the
+ * adapter's family. It is what the planner and the shader assembler take. */
+#ifndef WMSM_MSM_PLAN_VARIANT_H
+#define WMSM_MSM_PLAN_VARIANT_H
+
+#include <wmsm/tuning.h>
+
+#include "curve/group.h"
+
+struct variant {
+    const struct group *group;
+    wmsm_field field;
+    wmsm_accumulator accumulator;
+    uint32_t coop_g, stream_s; /* 0 under other accumulators */
+    uint32_t threads;
+    uint32_t window, chunk; /* 0: the planner chooses */
+    bool unrolled;
+};
+
+/* Fills what `tuning` leaves open from the adapter's family, and refuses what the group or the
+ * adapter cannot do. `tuning` is whole: no NULL, no older size. */
+wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,
+                           const wmsm_tuning *tuning, struct variant *variant, wmsm_error *error);
+
+/* Why the variant has its accumulator; static text. */
+const char *variant_reason(const struct variant *variant, const wmsm_adapter *adapter,
+                           const wmsm_tuning *tuning);
+
+/* Roughly the time of one addition, with BN254's under `xyzz` as 1. */
+double variant_addition_cost(const struct variant *variant);
+
+/* The tuning that asks for exactly this variant. */
+wmsm_tuning variant_tuning(const struct variant *variant);
+
+/* Whether two variants differ only in sizes, and so share one self-test. */
+bool variants_share_kernels(const struct variant *a, const struct variant *b);
+
+#endif
