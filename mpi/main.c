@@ -54,7 +54,7 @@ static json_t *describe(const struct shard *shard) {
 
 /* The times are the slowest rank's, and the device is rank 0's. */
 static void print_total(const struct problem *problem, const struct shard *shards,
-                        const struct arguments *arguments) {
+                        struct draft *output, const struct arguments *arguments) {
     struct solution total = shards[0].solution;
     size_t point_bytes = plain_point_bytes(problem->curve);
     uint8_t *parts = allocate((uint64_t)ranks, point_bytes);
@@ -76,7 +76,7 @@ static void print_total(const struct problem *problem, const struct shard *shard
     if (!failed(arguments->failure) &&
         succeeded(wmsm_points_sum(problem->curve, NULL, parts, (size_t)ranks, total.sum, &error),
                   &error, arguments->failure))
-        solution_print(problem, &total, more, arguments);
+        solution_print(problem, &total, more, output, arguments);
     json_decref(more);
     free(parts);
 }
@@ -86,13 +86,17 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     struct engine engine = engine_parse(arguments, WMSM_DEVICE_AUTO);
     struct problem problem;
     struct shard own;
-    if (problem_open(arguments, &problem) && neighbours_divide(neighbours, &engine, failure) &&
+    struct drafts drafts = {0};
+    problem_open(arguments, &problem);
+    struct draft *output = rank == 0 ? solution_draft(&drafts, arguments) : NULL;
+    if (!failed(failure) && neighbours_divide(neighbours, &engine, failure) &&
         solve_shard(&problem, &engine, &own, failure)) {
         struct shard *all = allocate(rank == 0 ? (uint64_t)ranks : 0, sizeof *all);
         gather(&own, all);
-        if (rank == 0) print_total(&problem, all, arguments);
+        if (rank == 0) print_total(&problem, all, output, arguments);
         free(all);
     }
+    drafts_close(&drafts, failure);
     problem_close(&problem);
 }
 

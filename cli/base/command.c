@@ -1,5 +1,6 @@
 #include "base/command.h"
 
+#include "base/cleanup.h"
 #include "base/system.h"
 
 #include <popt.h>
@@ -64,6 +65,7 @@ static void *allocate_for_json(size_t size) { return allocate(size, 1); }
 
 void command_run(const struct command *command, const char *program, int argc, char **argv,
                  struct failure *failure) {
+    cleanup_install();
     json_set_alloc_funcs(allocate_for_json, free);
     struct tables tables = {0};
     fill_tables(command, &tables);

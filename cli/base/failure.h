@@ -8,7 +8,13 @@
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 /* The process's exit status. */
-enum status { STATUS_DONE = 0, STATUS_SYSTEM = 1, STATUS_INPUT = 2, STATUS_INTERRUPTED = 130 };
+enum status {
+    STATUS_DONE = 0,
+    STATUS_SYSTEM = 1,
+    STATUS_INPUT = 2,
+    STATUS_INVALID_PROOF = 3,
+    STATUS_INTERRUPTED = 130
+};
 
 struct failure {
     enum status status;

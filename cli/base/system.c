@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include "base/cleanup.h"
 #include "base/failure.h"
 
 #include <pthread.h>
@@ -16,6 +17,7 @@ void *allocate(uint64_t count, size_t size) {
     void *memory = count < SIZE_MAX ? calloc(count ? (size_t)count : 1, size) : NULL;
     if (memory) return memory;
     (void)fprintf(stderr, "wmsm: out of memory for %.0f bytes\n", (double)count * (double)size);
+    cleanup_run();
     _Exit(STATUS_SYSTEM);
 }
 

@@ -6,9 +6,12 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     struct engine engine = engine_parse(arguments, WMSM_DEVICE_AUTO);
     struct problem problem;
     struct solution solution;
-    if (problem_open(arguments, &problem) &&
-        problem_solve(&problem, &engine, 0, problem.count, &solution, failure))
-        solution_print(&problem, &solution, NULL, arguments);
+    struct drafts drafts = {0};
+    problem_open(arguments, &problem);
+    struct draft *output = solution_draft(&drafts, arguments);
+    if (!failed(failure) && problem_solve(&problem, &engine, 0, problem.count, &solution, failure))
+        solution_print(&problem, &solution, NULL, output, arguments);
+    drafts_close(&drafts, failure);
     problem_close(&problem);
 }
 

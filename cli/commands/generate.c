@@ -36,7 +36,7 @@ struct order {
     size_t stride;
 };
 
-static void write_terms(const struct order *order, struct draft drafts[2], uint8_t *sum,
+static void write_terms(const struct order *order, struct draft *drafts[2], uint8_t *sum,
                         struct failure *failure) {
     struct span block = order->all;
     size_t plain_bytes = plain_point_bytes(block.curve);
@@ -52,8 +52,8 @@ static void write_terms(const struct order *order, struct draft drafts[2], uint8
         workload_scalars(block, order->shape, scalars);
         if (workload_points(block, &order->encoding, points, failure) &&
             workload_sum(block, scalars, sums + i * plain_bytes, failure) &&
-            draft_write(&drafts[POINTS], points, block.count * order->stride, failure))
-            draft_write(&drafts[SCALARS], scalars, block.count * SCALAR_BYTES, failure);
+            draft_write(drafts[POINTS], points, block.count * order->stride, failure))
+            draft_write(drafts[SCALARS], scalars, block.count * SCALAR_BYTES, failure);
     }
     progress_clear();
     wmsm_error error;
@@ -89,21 +89,17 @@ static bool parse_order(const struct arguments *arguments, struct order *order) 
 static void run(const struct arguments *arguments, struct failure *failure) {
     const char *points = output_path(arguments, "points");
     const char *scalars = output_path(arguments, "scalars");
-    if (strcmp(points, scalars) == 0)
-        failure_set(failure, STATUS_INPUT, "--points and --scalars must be different files");
     struct order order;
     if (!parse_order(arguments, &order)) return;
 
-    struct draft drafts[2];
+    struct drafts drafts = {0};
+    struct draft *outputs[2];
+    outputs[POINTS] = draft_open(&drafts, points, failure);
+    outputs[SCALARS] = draft_open(&drafts, scalars, failure);
     uint8_t sum[WMSM_MAX_POINT_BYTES];
     interrupts_defer();
-    if (draft_open(&drafts[POINTS], points, failure)) {
-        if (draft_open(&drafts[SCALARS], scalars, failure)) {
-            write_terms(&order, drafts, sum, failure);
-            draft_close(&drafts[SCALARS], failure);
-        }
-        draft_close(&drafts[POINTS], failure);
-    }
+    if (!failed(failure)) write_terms(&order, outputs, sum, failure);
+    drafts_close(&drafts, failure);
     interrupts_restore();
     if (failed(failure)) return;
 

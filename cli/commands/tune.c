@@ -54,14 +54,19 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     request.log_count = option_u32(arguments, "log-n", 1, MAX_TUNED_LOG_N, 16);
     request.budget_ms = 1000 * option_u32(arguments, "budget", 1, MAX_BUDGET_SECONDS, 30);
     if (engine.device == WMSM_DEVICE_CPU)
-        failure_set(failure, STATUS_INPUT, "--device cpu: tuning is of a GPU");
+        failure_set(failure, STATUS_INPUT, "--device cpu: only a GPU can be tuned");
 
     /* What is tuned now joins what the profile has, if there is one yet. */
     char path[PROFILE_PATH_BYTES];
     bool keep = profile_path(engine.profile, path);
     if (keep && access(path, F_OK) != 0) engine.profile = "none";
+    struct drafts drafts = {0};
+    struct draft *profile = keep ? profile_draft(&drafts, path, failure) : NULL;
     wmsm_context *context = failed(failure) ? NULL : engine_open(&engine, failure);
-    if (!context) return;
+    if (!context) {
+        drafts_close(&drafts, failure);
+        return;
+    }
 
     json_t *choices = json_array();
     for (uint32_t i = 0; i < curves.count && !failed(failure); i++) {
@@ -71,7 +76,8 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     /* The curves that were finished are worth keeping even if a later one was not. */
     struct failure saving = {0};
     bool tuned = json_array_size(choices) > 0;
-    bool saved = tuned && keep && profile_save(context, path, &saving);
+    if (tuned && keep) profile_write(context, profile, &saving);
+    bool saved = drafts_close(&drafts, tuned ? &saving : failure) && keep;
     if (failed(&saving)) failure_set(failure, saving.status, "%s", saving.message);
 
     json_t *result = json_pack("{so so}", "profile", text_or_null(saved ? path : NULL), //

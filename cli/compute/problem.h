@@ -3,6 +3,7 @@
 #define WMSM_CLI_PROBLEM_H
 
 #include "engine/engine.h"
+#include "files/drafts.h"
 #include "files/items.h"
 
 extern const struct option_group input_options, output_options;
@@ -33,9 +34,13 @@ struct solution {
 bool problem_solve(const struct problem *problem, const struct engine *engine, uint64_t first,
                    uint64_t count, struct solution *solution, struct failure *failure);
 
-/* Prints the solution, and writes --output. `more` has further members for the JSON, or is NULL. */
+/* Opens --output, if it is given, so that a bad one is refused before the work. */
+struct draft *solution_draft(struct drafts *drafts, const struct arguments *arguments);
+
+/* Prints the solution, and writes it to `output`. That and `more`, further members for the JSON,
+ * may be NULL. */
 void solution_print(const struct problem *problem, const struct solution *solution, json_t *more,
-                    const struct arguments *arguments);
+                    struct draft *output, const struct arguments *arguments);
 
 /* `sum`, in "le", as the members infinity, x and y. */
 void point_to_json(wmsm_curve curve, const uint8_t *sum, json_t *object);

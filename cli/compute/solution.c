@@ -73,16 +73,13 @@ static void print_lines(const json_t *result) {
            number_at(result, "load_ms"));
 }
 
-static void write_file(const char *path, const uint8_t *bytes, size_t size,
-                       struct failure *failure) {
-    struct draft draft;
-    if (!draft_open(&draft, path, failure)) return;
-    draft_write(&draft, bytes, size, failure);
-    draft_close(&draft, failure);
+struct draft *solution_draft(struct drafts *drafts, const struct arguments *arguments) {
+    const char *path = option_text(arguments, "output", NULL);
+    return path ? draft_open(drafts, path, arguments->failure) : NULL;
 }
 
 void solution_print(const struct problem *problem, const struct solution *solution, json_t *more,
-                    const struct arguments *arguments) {
+                    struct draft *output, const struct arguments *arguments) {
     const wmsm_encoding *encoding = &problem->result_encoding;
     uint8_t encoded[MAX_ENCODED_BYTES] = {0};
     size_t size;
@@ -112,6 +109,5 @@ void solution_print(const struct problem *problem, const struct solution *soluti
     if (solution->report.fell_back) warn("%s", solution->report.note);
     (option_given(arguments, "json") ? print_json : print_lines)(result);
     json_decref(result);
-    if (option_given(arguments, "output"))
-        write_file(option_text(arguments, "output", ""), encoded, size, arguments->failure);
+    if (output) draft_write(output, encoded, size, arguments->failure);
 }

@@ -2,7 +2,6 @@
 
 #include "files/file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +45,7 @@ void profile_load(wmsm_context *context, const char *option) {
     file_unmap(&file);
 }
 
-/* A folder that cannot be made shows when the file is opened. */
+/* If a folder cannot be made, opening the file reports it. */
 static void make_folders(const char *path) {
     char folder[PROFILE_PATH_BYTES];
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -55,24 +54,17 @@ static void make_folders(const char *path) {
     }
 }
 
-static bool keep_old(const char *path, struct failure *failure) {
-    char old[PROFILE_PATH_BYTES + sizeof ".old"];
-    (void)snprintf(old, sizeof old, "%s.old", path);
-    if (rename(path, old) == 0) return true;
-    return fail_system(failure, "%s: cannot write it: %s", old, strerror(errno));
+struct draft *profile_draft(struct drafts *drafts, const char *path, struct failure *failure) {
+    if (!failed(failure)) make_folders(path);
+    drafts->updating = true;
+    return draft_open(drafts, path, failure);
 }
 
-bool profile_save(wmsm_context *context, const char *path, struct failure *failure) {
+bool profile_write(wmsm_context *context, struct draft *draft, struct failure *failure) {
     char *text;
     wmsm_error error;
     if (!succeeded(wmsm_profile_export(context, &text, &error), &error, failure)) return false;
-    make_folders(path);
-    struct draft draft;
-    if (draft_open(&draft, path, failure)) {
-        if (draft_write(&draft, text, strlen(text), failure) && draft.target)
-            keep_old(draft.target, failure);
-        draft_close(&draft, failure);
-    }
+    draft_write(draft, text, strlen(text), failure);
     wmsm_text_destroy(text);
     return !failed(failure);
 }

@@ -2,7 +2,7 @@
 #ifndef WMSM_CLI_PROFILE_H
 #define WMSM_CLI_PROFILE_H
 
-#include "base/failure.h"
+#include "files/drafts.h"
 
 #include <wmsm/wmsm.h>
 
@@ -14,7 +14,9 @@ bool profile_path(const char *option, char path[PROFILE_PATH_BYTES]);
 /* A profile that cannot be used costs a warning and nothing more. */
 void profile_load(wmsm_context *context, const char *option);
 
-/* Keeps what was there as PATH.old: it may be another driver's, or a newer release's. */
-bool profile_save(wmsm_context *context, const char *path, struct failure *failure);
+/* Makes the profile's folder, and opens it for writing. The former file will be kept as PATH.old,
+ * since it may belong to another driver or to a newer release. */
+struct draft *profile_draft(struct drafts *drafts, const char *path, struct failure *failure);
+bool profile_write(wmsm_context *context, struct draft *draft, struct failure *failure);
 
 #endif

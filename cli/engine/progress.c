@@ -22,7 +22,7 @@ void progress_show(const char *label, double fraction) {
     if (now < next_draw_ms) return;
     next_draw_ms = now + REDRAW_MS;
     if (!isatty(STDERR_FILENO)) return;
-    /* A driver cannot be called away from a compile. */
+    /* A shader compile cannot be cancelled, so stopping may take a while. */
     if (interrupt_seen) label = "stopping; Ctrl-C again ends it now";
     (void)fprintf(stderr, "\r[%-*.*s] %3d%% %.40s\033[K", width, (int)(fraction * width), full,
                   (int)(fraction * 100), label);
@@ -38,13 +38,12 @@ void progress_clear(void) {
 static struct sigaction usual_action;
 
 static void note_interrupt(int signal_number) {
-    (void)signal_number;
     interrupt_seen = true;
+    sigaction(signal_number, &usual_action, NULL); /* for a second Ctrl-C */
 }
 
 void interrupts_defer(void) {
-    struct sigaction action = {.sa_handler = note_interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, NULL, &usual_action);
     /* A shell starts background jobs with Ctrl-C ignored, and it must stay so. */
     if (usual_action.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);

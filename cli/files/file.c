@@ -1,6 +1,6 @@
 #include "files/file.h"
 
-#include "base/system.h"
+#include "files/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,115 +8,116 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
-    while (size > 0) {
-        ssize_t written = write(descriptor, bytes, size);
-        if (written < 0) return false;
-        bytes += written;
-        size -= (size_t)written;
-    }
+/* No command reads half as many different files. */
+#define MAX_INPUTS 16
+
+static struct input {
+    struct stat about;
+    int descriptor; /* that the user named, or -1 */
+    char name[256];
+} inputs[MAX_INPUTS];
+static size_t input_count;
+
+static const struct input *find_input(const struct stat *about) {
+    for (size_t i = 0; i < input_count; i++)
+        if (same_file(&inputs[i].about, about)) return &inputs[i];
+    return NULL;
+}
+
+const char *file_mapped_as(const struct stat *about) {
+    const struct input *input = find_input(about);
+    return input ? input->name : NULL;
+}
+
+static bool record_input(const struct file *file, const struct stat *about, int named_descriptor,
+                         struct failure *failure) {
+    const struct input *earlier = find_input(about);
+    if (earlier && file->is_stream &&
+        (!S_ISREG(about->st_mode) || earlier->descriptor == named_descriptor))
+        return fail_input(failure, "%s: is given for two inputs, but can be read only once",
+                          file->name);
+    if (earlier || input_count == MAX_INPUTS) return true;
+    struct input *input = &inputs[input_count++];
+    *input = (struct input){*about, named_descriptor, ""};
+    (void)snprintf(input->name, sizeof input->name, "%s", file->name);
     return true;
 }
 
-static bool map(int descriptor, off_t size, struct file *file, struct failure *failure) {
-    if (size == 0) return true;
-    if ((uint64_t)size > SIZE_MAX)
+static bool map(int descriptor, off_t start, off_t end, struct file *file,
+                struct failure *failure) {
+    if (start >= end) return true;
+    if ((uint64_t)end > SIZE_MAX)
         return fail_system(failure, "%s: too large for this machine's addresses", file->name);
-    void *bytes = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    const uint8_t *bytes = mmap(NULL, (size_t)end, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED)
         return fail_system(failure, "%s: cannot map it: %s", file->name, strerror(errno));
-    file->bytes = bytes;
-    file->size = (size_t)size;
+    file->passed = (size_t)start;
+    file->bytes = bytes + start;
+    file->size = (size_t)(end - start);
     return true;
 }
 
+/* Leaves the descriptor at the end, as reading it would. */
+static bool map_rest(int descriptor, struct file *file, struct failure *failure) {
+    off_t start = lseek(descriptor, 0, SEEK_CUR), end = lseek(descriptor, 0, SEEK_END);
+    if (start < 0 || end < 0) return fail_system(failure, "%s: %s", file->name, strerror(errno));
+    return map(descriptor, start, end, file, failure);
+}
+
+/* The copy has no name once it is open, so it cannot be left behind. */
 static bool map_copy(int descriptor, struct file *file, struct failure *failure) {
-    FILE *copy = tmpfile();
-    if (!copy)
-        return fail_system(failure, "%s: no temporary file: %s", file->name, strerror(errno));
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder) folder = "/tmp";
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/wmsm-XXXXXX", folder);
+    int copy = mkstemp(path);
+    if (copy >= 0) unlink(path);
+
     uint8_t block[1 << 16];
     off_t size = 0;
-    ssize_t got;
-    while ((got = read(descriptor, block, sizeof block)) > 0 &&
-           write_all(fileno(copy), block, (size_t)got))
+    ssize_t got = -1;
+    while (copy >= 0 && (got = read(descriptor, block, sizeof block)) > 0 &&
+           write_all(copy, block, (size_t)got))
         size += got;
-    bool mapped = got == 0 ? map(fileno(copy), size, file, failure)
-                           : fail_system(failure, "%s: cannot copy it to a temporary file: %s",
-                                         file->name, strerror(errno));
-    (void)fclose(copy);
+    bool mapped = got == 0 ? map(copy, 0, size, file, failure)
+                           : fail_system(failure,
+                                         "%s: cannot copy it to a temporary file in %s (TMPDIR "
+                                         "names the folder): %s",
+                                         file->name, folder, strerror(errno));
+    if (copy >= 0) close(copy);
     return mapped;
+}
+
+static bool map_descriptor(int descriptor, bool named, struct file *file, struct failure *failure) {
+    struct stat about;
+    if (fstat(descriptor, &about) != 0)
+        return fail_input(failure, "%s: %s", file->name, strerror(errno));
+    file->is_stream = named || S_ISFIFO(about.st_mode) || S_ISSOCK(about.st_mode);
+    if (S_ISDIR(about.st_mode) || !(S_ISREG(about.st_mode) || file->is_stream))
+        return fail_input(failure, "%s: is a %s, not a file or a pipe", file->name,
+                          S_ISDIR(about.st_mode) ? "directory" : "device");
+    return record_input(file, &about, named ? descriptor : -1, failure) &&
+           (S_ISREG(about.st_mode) ? map_rest : map_copy)(descriptor, file, failure);
 }
 
 bool file_map(const char *path, struct file *file, struct failure *failure) {
     bool standard_input = strcmp(path, "-") == 0;
-    *file = (struct file){standard_input ? "standard input" : path, (const uint8_t *)"", 0};
-    int descriptor = standard_input ? STDIN_FILENO : open(path, O_RDONLY);
-    if (descriptor < 0) return fail_input(failure, "%s: %s", path, strerror(errno));
+    *file = (struct file){standard_input ? "standard input" : path, .bytes = (const uint8_t *)""};
+    if (standard_input) return map_descriptor(STDIN_FILENO, true, file, failure);
+    struct place place;
+    if (path_resolve(path, &place) && place.descriptor >= 0)
+        return map_descriptor(place.descriptor, true, file, failure);
 
-    struct stat about;
-    bool mapped;
-    if (fstat(descriptor, &about) != 0) {
-        mapped = fail_system(failure, "%s: %s", file->name, strerror(errno));
-    } else if (S_ISREG(about.st_mode)) {
-        mapped = map(descriptor, about.st_size, file, failure);
-    } else if (S_ISFIFO(about.st_mode) || S_ISSOCK(about.st_mode) || standard_input) {
-        mapped = map_copy(descriptor, file, failure);
-    } else {
-        mapped = fail_input(failure, "%s: is a %s, not a file or a pipe", file->name,
-                            S_ISDIR(about.st_mode) ? "directory" : "device");
-    }
-    if (!standard_input) close(descriptor);
+    int descriptor = open(path, O_RDONLY);
+    if (descriptor < 0) return fail_input(failure, "%s: %s", path, strerror(errno));
+    bool mapped = map_descriptor(descriptor, false, file, failure);
+    close(descriptor);
     return mapped;
 }
 
 void file_unmap(struct file *file) {
-    if (file->size) munmap((void *)file->bytes, file->size);
+    if (file->size) munmap((void *)(file->bytes - file->passed), file->passed + file->size);
     *file = (struct file){0};
-}
-
-static bool fail_to_write(const struct draft *draft, struct failure *failure) {
-    return fail_system(failure, "%s: cannot write it: %s", draft->path, strerror(errno));
-}
-
-bool draft_open(struct draft *draft, const char *path, struct failure *failure) {
-    *draft = (struct draft){.path = path};
-    if (strcmp(path, "-") == 0)
-        return fail_input(failure, "-: standard output is for the printed result; name a file");
-    struct stat about;
-    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode)) {
-        /* A pipe or a device must be written to, not replaced. */
-        draft->descriptor = open(path, O_WRONLY);
-    } else {
-        draft->target = realpath(path, NULL);
-        if (draft->target) path = draft->target;
-        size_t size = strlen(path) + 32;
-        draft->temporary = allocate(size, 1);
-        (void)snprintf(draft->temporary, size, "%s.%ld.part", path, (long)getpid());
-        draft->descriptor = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    }
-    if (draft->descriptor >= 0) return true;
-    fail_to_write(draft, failure);
-    free(draft->temporary);
-    free(draft->target);
-    return false;
-}
-
-bool draft_write(struct draft *draft, const void *bytes, size_t size, struct failure *failure) {
-    return write_all(draft->descriptor, bytes, size) || fail_to_write(draft, failure);
-}
-
-bool draft_close(struct draft *draft, struct failure *failure) {
-    if (close(draft->descriptor) != 0) fail_to_write(draft, failure);
-    if (draft->temporary) {
-        if (!failed(failure) &&
-            rename(draft->temporary, draft->target ? draft->target : draft->path) != 0)
-            fail_to_write(draft, failure);
-        if (failed(failure)) unlink(draft->temporary);
-        free(draft->temporary);
-        free(draft->target);
-    }
-    return !failed(failure);
 }

@@ -1,31 +1,31 @@
-/* A file's bytes, mapped. */
+/* An input file's bytes, mapped. */
 #ifndef WMSM_CLI_FILE_H
 #define WMSM_CLI_FILE_H
 
 #include "base/failure.h"
 
+#include <sys/stat.h>
+#include <wmsm/files.h>
+
 struct file {
     const char *name; /* for messages */
     const uint8_t *bytes;
     size_t size;
+    bool is_stream; /* standard input, another open descriptor, or a pipe */
+    size_t passed;  /* bytes of the mapping that lie before `bytes` */
 };
 
-/* "-" is standard input. What cannot be mapped, such as a pipe, goes through a temporary file. */
+/* "-" is standard input. A stream is read from its present position to its end, and can be named
+ * only once in a run. What cannot be mapped, such as a pipe, is copied to a file in $TMPDIR. */
 bool file_map(const char *path, struct file *file, struct failure *failure);
 /* Accepts a zeroed `file`. */
 void file_unmap(struct file *file);
 
-/* A file that appears under its name only when it is whole. */
-struct draft {
-    const char *path;
-    char *target;    /* the file that it replaces, past any links; NULL if there is none */
-    char *temporary; /* NULL for a pipe or a device */
-    int descriptor;
-};
+/* The name under which this run has mapped that file, even if it is unmapped by now; or NULL. */
+const char *file_mapped_as(const struct stat *about);
 
-bool draft_open(struct draft *draft, const char *path, struct failure *failure);
-bool draft_write(struct draft *draft, const void *bytes, size_t size, struct failure *failure);
-/* Puts the file in place, or drops it if `failure` is set. */
-bool draft_close(struct draft *draft, struct failure *failure);
+static inline wmsm_source file_source(const struct file *file) {
+    return (wmsm_source){sizeof(wmsm_source), .length = file->size, .bytes = file->bytes};
+}
 
 #endif

@@ -24,7 +24,7 @@ int enter_scratch(void **state) {
     snprintf(scratch, sizeof scratch, "%s/wmsm-test-XXXXXX", parent ? parent : "/tmp");
     signal(SIGPIPE, SIG_IGN);
     return !mkdtemp(scratch) || chdir(scratch) || setenv("XDG_CONFIG_HOME", scratch, 1) ||
-           unsetenv("WMSM_PROFILE");
+           setenv("WMSM", WMSM_PROGRAM, 1) || unsetenv("WMSM_PROFILE");
 }
 
 int enter_scratch_with_vectors(void **state) {

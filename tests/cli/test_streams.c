@@ -1,0 +1,167 @@
+/* No command loses a file, and a stream is read once, from where it stands. */
+#include "sample.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define COMPUTE "compute --curve bn254 " SAMPLE_FILES
+
+/* A shell script, in which $WMSM is the command. */
+static struct outcome shell(const char *script) {
+    write_text("script", script);
+    return run("/bin/sh script");
+}
+
+static void assert_holds(const char *name, const void *bytes, size_t size) {
+    size_t found;
+    char *content = read_file(name, &found);
+    assert_int_equal(found, size);
+    assert_memory_equal(content, bytes, size);
+    free(content);
+}
+
+static void assert_holds_sum(const char *name, const char *before, const struct sample *sample) {
+    uint8_t expected[128];
+    const size_t length = (size_t)snprintf((char *)expected, sizeof expected, "%s", before);
+    oracle_write(sample->curve, &sample->sum, 1, expected + length);
+    assert_holds(name, expected, length + sample->curve->point_bytes);
+}
+
+static size_t temporary_files(void) {
+    glob_t found;
+    const size_t count = glob(".wmsm-*", 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
+static unsigned mode_of(const char *name) {
+    struct stat about;
+    assert_int_equal(stat(name, &about), 0);
+    return about.st_mode & 0777;
+}
+
+static void an_input_is_never_an_output(void **state) {
+    (void)state;
+    const struct sample *sample = sample_create(WMSM_BN254);
+    assert_int_equal(symlink("p.bin", "soft") | link("p.bin", "hard") | symlink(".", "here"), 0);
+    static const char *const names[] = {"p.bin", "./p.bin", "soft", "hard", "here/p.bin", "s.bin"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_refused(run(COMPUTE " --output %s", names[i]), "would destroy the input");
+    assert_refused(shell("$WMSM compute --curve bn254 --points - --scalars s.bin --output p.bin "
+                         "< p.bin"),
+                   "the input standard input");
+    assert_refused(shell("$WMSM " COMPUTE " --output /dev/stdout >> p.bin"), "the input p.bin");
+    assert_holds("p.bin", sample->point_bytes, SAMPLE_TERMS * sample->curve->point_bytes);
+    assert_holds("s.bin", sample->scalars, sizeof sample->scalars);
+
+    write_text("tuned", "wmsm-profile 1\n");
+    assert_int_equal(run(COMPUTE " --profile tuned --output tuned").status, 2);
+    assert_holds("tuned", "wmsm-profile 1\n", 15);
+}
+
+static void outputs_are_different_files(void **state) {
+    (void)state;
+    assert_int_equal(symlink("new", "dangling"), 0);
+    assert_refused(run("generate --count 4 --points new --scalars ./new"), "are one file");
+    assert_refused(run("generate --count 4 --points new --scalars dangling"), "are one file");
+    assert_int_equal(run("generate --count 4 --points new --scalars absent/s").status, 1);
+    assert_int_not_equal(access("new", F_OK), 0);
+    assert_done(run("generate --count 4 --points /dev/null --scalars /dev/null"));
+}
+
+static void an_open_descriptor_is_written_where_it_stands(void **state) {
+    (void)state;
+    const struct sample *sample = sample_create(WMSM_BN254);
+    static const char *const scripts[] = {"$WMSM " COMPUTE " --output /dev/stdout >> log",
+                                          "$WMSM " COMPUTE " --output /dev/fd/5 5>> log",
+                                          "$WMSM " COMPUTE " --output log >> log",
+                                          "$WMSM " COMPUTE " --output /dev/stdout | cat >> log"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        write_text("log", "earlier\n");
+        assert_done(shell(scripts[i]));
+        assert_holds_sum("log", "earlier\n", sample);
+    }
+}
+
+static void a_replaced_file_keeps_its_mode(void **state) {
+    (void)state;
+    const struct sample *sample = sample_create(WMSM_BN254);
+    umask(022);
+    assert_done(run(COMPUTE " --output sum"));
+    assert_int_equal(mode_of("sum"), 0644);
+    chmod("sum", 0600);
+    assert_done(run(COMPUTE " --output sum"));
+    assert_int_equal(mode_of("sum"), 0600);
+    chmod("sum", 0444);
+    assert_refused(run(COMPUTE " --count 1 --output sum"), "sum: is read-only");
+    assert_holds_sum("sum", "", sample);
+}
+
+static void a_signal_leaves_no_file(void **state) {
+    (void)state;
+    static const int signals[] = {SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        signal(signals[i], SIG_DFL);
+        const pid_t process = run_start("generate --log-n 26 --points a --scalars b", -1, -1);
+        for (int waited = 0; temporary_files() < 2 && waited < 12000; waited++)
+            nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        const size_t before = temporary_files();
+        kill(process, signals[i]);
+        assert_int_equal(run_finish(process).status, 128 + signals[i]);
+        assert_int_equal(before, 2);
+        assert_int_equal(temporary_files(), 0);
+        assert_int_not_equal(access("a", F_OK), 0);
+    }
+}
+
+static void tune_refuses_a_folder_before_it_measures(void **state) {
+    (void)state;
+    write_text("plain", "");
+    assert_fails(run("tune --profile plain/profile --device gpu:63"), 1, "plain/profile: cannot");
+}
+
+static void a_stream_is_read_from_its_position(void **state) {
+    (void)state;
+    const struct sample *sample = sample_create(WMSM_BN254);
+#define AFTER_A_LINE(name)                                                                         \
+    "{ printf '%031d\\n' 20; cat s.bin; } > headed\n"                                              \
+    "{ read n; $WMSM compute --curve bn254 --points p.bin --count 20 --json --scalars " name       \
+    "; } < headed"
+    assert_point(json_of(shell(AFTER_A_LINE("-"))), sample->curve, sample->sum);
+    assert_point(json_of(shell(AFTER_A_LINE("/dev/stdin"))), sample->curve, sample->sum);
+}
+
+static void a_stream_is_read_once(void **state) {
+    (void)state;
+    sample_create(WMSM_BN254);
+#define TWICE "$WMSM compute --curve bn254 --count 20 --points - --scalars /dev/stdin"
+    assert_refused(shell(TWICE " < p.bin"), "can be read only once");
+    assert_refused(shell("cat p.bin | " TWICE), "can be read only once");
+}
+
+static void a_pipe_is_copied_to_tmpdir(void **state) {
+    (void)state;
+    const struct sample *sample = sample_create(WMSM_BN254);
+#define PIPED " $WMSM compute --curve bn254 --points p.bin --scalars - --json"
+    assert_point(json_of(shell("cat s.bin | TMPDIR=." PIPED)), sample->curve, sample->sum);
+    assert_fails(shell("cat s.bin 2>&- | TMPDIR=absent" PIPED), 1, "temporary file in absent");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_input_is_never_an_output),
+        cmocka_unit_test(outputs_are_different_files),
+        cmocka_unit_test(an_open_descriptor_is_written_where_it_stands),
+        cmocka_unit_test(a_replaced_file_keeps_its_mode),
+        cmocka_unit_test(a_signal_leaves_no_file),
+        cmocka_unit_test(tune_refuses_a_folder_before_it_measures),
+        cmocka_unit_test(a_stream_is_read_from_its_position),
+        cmocka_unit_test(a_stream_is_read_once),
+        cmocka_unit_test(a_pipe_is_copied_to_tmpdir),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
