@@ -1,142 +1,169 @@
 // The page once the library has loaded: its controls, and the trials that they start.
 import { messageOf } from "../src/errors.js";
 import { type Choice, type Context, createContext, type Curve, curves } from "../src/index.js";
-import { chart } from "./chart.js";
-import { type Config, LOG_N } from "./config.js";
-import { byId, element, showAlert, showStatus, showTable } from "./dom.js";
-import type { Environment } from "./environment.js";
-import type { Results } from "./results.js";
-import * as trials from "./trials.js";
+import { canRun, type Config, LOG_N } from "./config.js";
+import { byId, element, showStatus } from "./dom.js";
+import type { History } from "./history.js";
+import * as msm from "./msm-trials.js";
+import type { Result } from "./result.js";
+import type { Visit } from "./summary.js";
+import { type Trial, variantName } from "./trial.js";
 
 const TRIALS = {
-  selftest: { title: "Self-test", needsGpu: true, run: trials.selftest },
-  msm: { title: "One MSM", needsGpu: false, run: trials.oneMsm },
-  sweep: { title: "A/B sweep", needsGpu: true, run: trials.sweep },
-  first: { title: "First runs", needsGpu: true, run: trials.firstRuns },
-  chart: { title: "GPU vs CPU", needsGpu: false, run: trials.gpuAgainstCpu },
-  cross: { title: "Cross-check", needsGpu: true, run: trials.crossCheck },
-};
+  selftest: { title: "Self-test", needsGpu: true, run: msm.selftest },
+  msm: { title: "One MSM", needsGpu: false, run: msm.oneMsm },
+  sweep: { title: "A/B sweep", needsGpu: true, run: msm.sweep },
+  first: { title: "First runs", needsGpu: true, run: msm.firstRuns },
+  chart: { title: "GPU vs CPU", needsGpu: false, run: msm.gpuAgainstCpu },
+  cross: { title: "Cross-check", needsGpu: false, run: msm.crossCheck },
+} satisfies Record<string, Trial>;
 
-export type TrialName = keyof typeof TRIALS;
-export const BENCH: TrialName[] = ["first", "selftest", "msm", "sweep", "chart"];
+type TrialName = keyof typeof TRIALS;
+
+/** First runs leads, since the others would leave it nothing to compile. */
+const ALL: TrialName[] = ["first", "selftest", "msm", "sweep", "chart"];
+
+type Progress = (doing: string, done: number) => void;
 
 export class App {
   readonly #context: Context;
-  readonly #results: Results;
-  readonly #environment: Environment;
+  readonly #history: History;
+  readonly #adapter: Visit["environment"]["adapter"];
   #config: Config;
 
-  static async start(config: Config, environment: Environment, results: Results): Promise<App> {
-    const app = new App(
-      await createContext({ tuning: config.tuning }),
-      config,
-      environment,
-      results,
-    );
+  static async start(visit: Visit, history: History): Promise<App> {
+    const app = new App(await createContext({ tuning: visit.link.config.tuning }), visit, history);
     await app.#showChoice();
     app.#addControls();
     return app;
   }
 
-  private constructor(
-    context: Context,
-    config: Config,
-    environment: Environment,
-    results: Results,
-  ) {
+  private constructor(context: Context, { link, environment }: Visit, history: History) {
     this.#context = context;
-    this.#config = config;
-    this.#environment = environment;
-    this.#results = results;
+    this.#history = history;
+    this.#adapter = environment.adapter;
+    this.#config = link.config;
   }
 
-  /** Runs those of the trials that this device can. False if one failed or the visitor stopped. */
-  async run(names: TrialName[]): Promise<boolean> {
-    const [controls, stop] = [byId("fieldset", "controls"), byId("button", "stop")];
+  /** Runs what this device can of it. `ending` says in a word or a sentence how that went. */
+  async run(what: TrialName | "all"): Promise<{ results: Result[]; ending: string }> {
+    const names = what === "all" ? ALL.filter((name) => this.#canRun(name)) : [what];
     const stopper = new AbortController();
-    const failures = this.#results.failures.length;
-    stop.onclick = () => stopper.abort();
-    [controls.disabled, stop.disabled] = [true, false];
-    for (const name of names.filter((name) => this.#canRun(name))) {
-      try {
-        await this.#runTrial(name, stopper.signal);
-      } catch (error) {
-        if (stopper.signal.aborted) break;
-        this.#fail(name, messageOf(error));
-      }
+    const results: Result[] = [];
+    using _busy = whileBusy(stopper);
+    for (const [i, name] of names.entries()) {
+      const step = names.length > 1 ? `${i + 1} of ${names.length}. ` : "";
+      const progress: Progress = (doing, done) =>
+        showStatus(`${step}${TRIALS[name].title}: ${doing}`, (i + done) / names.length);
+      results.push(await this.#runTrial(name, stopper.signal, progress));
+      if (stopper.signal.aborted) break;
     }
-    [controls.disabled, stop.disabled] = [false, true];
-    const failure = this.#results.failures.slice(failures).at(-1);
-    if (stopper.signal.aborted) showStatus("Stopped", 0);
-    else showStatus(failure ? `Failed. ${failure}` : "Done", failure ? 0 : 1);
-    return !failure && !stopper.signal.aborted;
+    const failed = results.filter(({ status }) => status === "failed").map(({ title }) => title);
+    let ending = failed.length > 0 ? `Failed: ${failed.join(", ")}` : "Done";
+    if (stopper.signal.aborted) ending = "Stopped";
+    showStatus(ending, ending === "Done" ? 1 : 0);
+    return { results, ending };
   }
 
   #canRun(name: TrialName): boolean {
-    return this.#environment.adapter !== null || !TRIALS[name].needsGpu;
+    return this.#adapter !== null || !TRIALS[name].needsGpu;
   }
 
-  #fail(name: TrialName, message: string): void {
-    const failure = `${TRIALS[name].title}: ${message}`;
-    this.#results.failures.push(failure);
-    showAlert(failure);
-  }
+  async #runTrial(name: TrialName, signal: AbortSignal, progress: Progress): Promise<Result> {
+    const [config, context, start] = [this.#config, this.#context, performance.now()];
+    const result: Result = {
+      trial: name,
+      title: TRIALS[name].title,
+      curve: config.curve,
+      config,
+      choice: null,
+      setting: config.curve,
+      status: "running",
+      started: new Date().toISOString(),
+      hidden: document.hidden,
+      failures: [],
+      table: { rows: [] },
+      data: [],
+    };
+    const update = (changes: Partial<Result>): HTMLElement =>
+      this.#history.show(Object.assign(result, changes));
+    const fail = (message: string): void =>
+      void update({ failures: [...result.failures, message] });
+    const onHidden = (): void => void update({ hidden: true });
 
-  async #runTrial(name: TrialName, signal: AbortSignal): Promise<void> {
-    const { adapter } = this.#environment;
-    const { curve } = this.#config;
-    const title = `${TRIALS[name].title}, ${curve}${adapter?.software ? ", software adapter" : ""}`;
-    const id = `${name}-${curve}`;
-    const section = document.getElementById(id) ?? element("section", { id });
-    byId("div", "results").append(section);
-    await TRIALS[name].run({
-      config: this.#config,
-      context: this.#context,
-      hasGpu: adapter !== null,
-      signal,
-      progress: (doing, done) => showStatus(`${TRIALS[name].title}: ${doing}`, done),
-      warn: (message) => this.#fail(name, message),
-      publish: (result) => {
-        const table = { ...result.table, title };
-        this.#results.trials.set(id, { trial: name, curve, table, data: result.data });
-        showTable(section, table, ...(result.chart ? [chart(result.chart)] : []));
-      },
-    });
+    update({}).scrollIntoView({ block: "start" });
+    document.addEventListener("visibilitychange", onHidden);
+    try {
+      progress("starting", 0);
+      const choice = await context.describeGpu(config.curve);
+      update({
+        choice: choice && { tuning: choice.tuning, reason: choice.reason },
+        setting: `On ${config.curve}; ${describe(choice)}`,
+      });
+      const hasGpu = this.#adapter !== null;
+      await TRIALS[name].run({ config, context, hasGpu, signal, progress, fail, publish: update });
+    } catch (error) {
+      if (!signal.aborted) fail(messageOf(error));
+    }
+    document.removeEventListener("visibilitychange", onHidden);
+    const status = result.failures.length > 0 ? "failed" : signal.aborted ? "stopped" : "done";
+    update({ status, elapsedMs: performance.now() - start }).scrollIntoView({ block: "nearest" });
+    return result;
   }
 
   async #showChoice(): Promise<void> {
-    const choice = await this.#context.describeGpu(this.#config.curve);
-    this.#results.setChoice(choice ? describe(choice) : "the CPU, as there is no GPU", choice);
+    const { curve } = this.#config;
+    const text = await this.#context
+      .describeGpu(curve)
+      .then((choice) => describe(choice) + (choice ? ` (${choice.reason})` : ""), messageOf);
+    if (curve === this.#config.curve) byId("p", "choice").textContent = `For ${curve}: ${text}.`;
   }
 
   #addControls(): void {
     const [curve, logn] = [byId("select", "curve"), byId("select", "logn")];
-    for (const name of curves)
-      curve.add(new Option(name, name, false, name === this.#config.curve));
-    for (let n = LOG_N.least; n <= LOG_N.most; n++) {
-      logn.add(new Option(`2^${n}`, String(n), false, n === this.#config.logn));
+    for (const name of curves) {
+      curve.add(element("option", { disabled: !canRun(name, this.#config.tuning) }, name));
     }
+    for (let n = LOG_N.least; n <= LOG_N.most; n++) logn.add(new Option(`2^${n}`, String(n)));
+    [curve.value, logn.value] = [this.#config.curve, String(this.#config.logn)];
     curve.onchange = logn.onchange = () => {
       this.#config = { ...this.#config, curve: curve.value as Curve, logn: Number(logn.value) };
-      this.#showChoice().catch((error: unknown) => showAlert(messageOf(error)));
+      void this.#showChoice();
     };
 
-    const button = (id: string, title: string, names: TrialName[]): HTMLElement => {
-      const disabled = !names.some((name) => this.#canRun(name));
-      const onclick = (): void => void this.run(names);
-      return element("button", { id: `run-${id}`, disabled, onclick }, title);
-    };
-    const singles = (Object.keys(TRIALS) as TrialName[]).filter((name) => BENCH.includes(name));
-    byId("div", "trials").append(
-      button("all", "Run all", BENCH),
-      ...singles.map((name) => button(name, TRIALS[name].title, [name])),
-    );
-    byId("fieldset", "controls").disabled = false;
+    for (const name of ["all", ...ALL] as const) {
+      const button = byId("button", `run-${name}`);
+      button.disabled = name !== "all" && !this.#canRun(name);
+      button.onclick = () => void this.run(name);
+    }
+    enableControls(true);
     showStatus("Ready", 0);
   }
 }
 
-function describe({ adapter, tuning, reason }: Choice): string {
-  const variant = `${trials.variantName(tuning)}, ${tuning.field} field (${reason})`;
-  return adapter.software ? `the CPU. Where this adapter is asked for: ${variant}` : variant;
+function describe(choice: Choice | null): string {
+  if (!choice) return "no GPU";
+  const { adapter, tuning } = choice;
+  const variant = `${variantName(tuning)}, ${tuning.field} layout`;
+  return `the ${adapter.software ? "software adapter" : "GPU"}'s default is ${variant}`;
+}
+
+function enableControls(enabled: boolean): void {
+  for (const fieldset of document.querySelectorAll("fieldset")) fieldset.disabled = !enabled;
+}
+
+/** Leaves only Stop to press, and keeps a phone's screen on where the browser allows that. */
+function whileBusy(stopper: AbortController): Disposable {
+  const stop = Object.assign(byId("button", "stop"), { disabled: false });
+  stop.onclick = () => stopper.abort();
+  enableControls(false);
+  const { wakeLock } = navigator as Partial<Navigator>;
+  const lock = wakeLock?.request().catch(() => undefined);
+  return {
+    [Symbol.dispose]() {
+      stop.disabled = true;
+      enableControls(true);
+      void lock?.then((held) => held?.release());
+    },
+  };
 }

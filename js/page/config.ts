@@ -1,9 +1,13 @@
 // The page's settings, from its URL. Whoever wrote the link chose them, so each one is bounded.
+import { messageOf } from "../src/errors.js";
 import { type Curve, curves, type Tuning } from "../src/types.js";
 
 export const LOG_N = { least: 4, most: 20 };
 const MOST_ITEMS = 8;
 const MOST_QUERY_LENGTH = 2000;
+const PARAMETERS = "curve accum field logn sweep first chart cross g reps autorun id cfg".split(
+  " ",
+);
 
 export interface Config {
   autorun?: "env-probe" | "bench" | "cross-check";
@@ -21,13 +25,46 @@ export interface Config {
   cross: number[];
 }
 
-export function parseConfig(search: string): Config {
-  if (search.length > MOST_QUERY_LENGTH) {
-    throw new Error(`the query is longer than ${MOST_QUERY_LENGTH} characters`);
-  }
-  const plain = new URLSearchParams(search);
-  const query = new URLSearchParams([...plain, ...unpack(plain.get("cfg"))]);
+/** What a link asks for. */
+export interface Link {
+  /** The defaults, but for the id, if the link has a `mistake`. */
+  config: Config;
+  mistake?: string;
+  /** Hosts and chat programs add parameters of their own, so unknown ones stop nothing. */
+  warnings: string[];
+  /** The link was meant for a device that nobody watches. */
+  unattended: boolean;
+}
 
+export function readLink(search: string): Link {
+  const query = new URLSearchParams(search);
+  const unattended = ["autorun", "id", "cfg"].some((name) => query.has(name));
+  try {
+    for (const [name, value] of unpack(query.get("cfg"))) query.append(name, value);
+    if (search.length > MOST_QUERY_LENGTH) {
+      throw new Error(`the query is longer than ${MOST_QUERY_LENGTH} characters`);
+    }
+    return { config: parseConfig(query), warnings: unknownParameters(query), unattended };
+  } catch (error) {
+    const config = parseConfig(new URLSearchParams({ id: query.get("id") ?? "" }));
+    const mistake = `Bad link: ${messageOf(error)}. The page uses its defaults instead.`;
+    return { config, mistake, warnings: unknownParameters(query), unattended };
+  }
+}
+
+/** The affine accumulators, stream and coop, have no formulas for the Edwards curve. */
+export function canRun(curve: Curve, { accumulator }: Tuning): boolean {
+  return curve !== "ed-bls12-377" || (accumulator !== "stream" && accumulator !== "coop");
+}
+
+function unknownParameters(query: URLSearchParams): string[] {
+  const unknown = new Set([...query.keys()].filter((name) => !PARAMETERS.includes(name)));
+  if (unknown.size === 0) return [];
+  const names = [...unknown].map((name) => `"${name}"`).join(", ");
+  return [`The link's ${names} had no effect: the settings are ${PARAMETERS.join(", ")}.`];
+}
+
+function parseConfig(query: URLSearchParams): Config {
   const choice = <T extends string>(name: string, choices: readonly T[]): T | undefined => {
     const value = query.get(name);
     if (value === null || choices.includes(value as T)) return (value ?? undefined) as T;
@@ -49,14 +86,18 @@ export function parseConfig(search: string): Config {
     return values;
   };
 
+  const curve = choice("curve", curves) ?? "bn254";
+  const tuning: Tuning = {
+    accumulator: choice("accum", ["auto", "xyzz", "stream", "coop"]),
+    field: choice("field", ["auto", "shadow", "narrow"]),
+  };
+  if (!canRun(curve, tuning)) throw new Error(`on ${curve}, accum must be auto or xyzz`);
+
   return {
     autorun: choice("autorun", ["env-probe", "bench", "cross-check"]),
     id: (query.get("id") ?? "").slice(0, 100),
-    curve: choice("curve", curves) ?? "bn254",
-    tuning: {
-      accumulator: choice("accum", ["auto", "xyzz", "stream", "coop"]),
-      field: choice("field", ["auto", "shadow", "narrow"]),
-    },
+    curve,
+    tuning,
     reps: integer("reps", query.get("reps") ?? "8", { least: 1, most: 32 }),
     // A whole workgroup of 64 has lost an Adreno device, so it runs only if the URL asks for it.
     g: powersOfTwo("g", list("g", "1,8,16,32", { least: 1, most: 64 })),

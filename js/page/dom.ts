@@ -1,6 +1,8 @@
 // All text reaches the page through text nodes, never as markup.
 import type { Table } from "./table.js";
 
+const MOST_PHONE_COLUMNS = 4;
+
 export function byId<K extends keyof HTMLElementTagNameMap>(
   tag: K,
   id: string,
@@ -19,25 +21,31 @@ export function element<K extends keyof HTMLElementTagNameMap>(
 }
 
 export function tableElement({ head, rows, figures }: Table): HTMLElement {
-  const row = (cells: string[], isHead: boolean): HTMLElement =>
-    element("tr", {}, ...cells.map((c, i) => element(isHead || i === 0 ? "th" : "td", {}, c)));
-  const table = element("table", { className: figures ? "figures" : "" });
-  if (head) table.append(element("thead", {}, row(head, true)));
-  table.append(element("tbody", {}, ...rows.map((cells) => row(cells, false))));
-  return element("div", { className: "scroll" }, table);
+  const cell = (text: string, column: number): HTMLElement => {
+    const node = element(column === 0 ? "th" : "td", {}, text);
+    node.dataset.heading = head?.[column] ?? "";
+    return node;
+  };
+  const table = element("table", {});
+  table.classList.toggle("figures", figures === true);
+  table.classList.toggle("wide", (head?.length ?? 0) > MOST_PHONE_COLUMNS);
+  if (head) {
+    const headings = head.map((text) => element("th", {}, text));
+    table.append(element("thead", {}, element("tr", {}, ...headings)));
+  }
+  table.append(element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(cell)))));
+  return table;
 }
 
-export function showTable(section: HTMLElement, table: Table, ...figure: Node[]): void {
-  section.replaceChildren(element("h2", {}, table.title));
-  if (table.note) section.append(element("p", { className: "quiet" }, table.note));
-  section.append(...figure, tableElement(table));
-}
+export const paragraph = (className: "alert" | "quiet", text: string): HTMLElement =>
+  element("p", { className }, text);
 
 export function showAlert(message: string): void {
-  byId("div", "alerts").append(element("p", {}, message));
+  byId("div", "alerts").append(paragraph("alert", message));
 }
 
-export function showStatus(message: string, done: number): void {
+/** Without `done`, the progress bar stays as it is. */
+export function showStatus(message: string, done?: number): void {
   byId("p", "status").textContent = message;
-  byId("progress", "progress").value = done;
+  if (done !== undefined) byId("progress", "progress").value = done;
 }

@@ -55,14 +55,15 @@ export function deviceTable({ userAgent, cores, adapter }: Environment): Table {
   ];
   const name = names ? names.filter(Boolean).join(" / ") || "unnamed" : "none";
   const rows = [
-    ["Adapter", adapter?.software ? `${name} (software: it runs on the CPU)` : name],
-    ["Cores", String(cores)],
+    ["GPU adapter", adapter?.software ? `${name} (software: it runs on the CPU)` : name],
+    ["CPU cores", String(cores)],
     ["Browser", userAgent],
   ];
-  return { title: "This device", rows };
+  return { rows };
 }
 
 export function limitsTable({ adapter }: Environment): Table {
   const limits = Object.entries(adapter?.limits ?? {});
-  return { title: "Limits", rows: limits.map(([name, n]) => [name, n.toLocaleString("en")]) };
+  const rows = limits.map(([name, n]) => [name, n.toLocaleString("en")]);
+  return { rows, figures: true };
 }

@@ -1,56 +1,56 @@
 // The first script: it reports the device before the library and its WebAssembly are fetched.
 import { messageOf } from "../src/errors.js";
-import { type Config, parseConfig } from "./config.js";
-import { byId, showAlert, showStatus } from "./dom.js";
-import { type Environment, probe } from "./environment.js";
+import { autorun } from "./autorun.js";
+import { readLink } from "./config.js";
+import { byId, showAlert, showStatus, tableElement } from "./dom.js";
+import { deviceTable, type Environment, limitsTable, probe } from "./environment.js";
+import { History } from "./history.js";
 import { Reporter } from "./reporter.js";
-import { Results } from "./results.js";
+import { summaryJson, summaryMarkdown, type Visit } from "./summary.js";
 
-/** A farm cannot see the page, so a link that was meant to run alone reports its own mistake. */
-function readConfig(): Config {
+function showDevice(environment: Environment): void {
+  byId("div", "device").append(tableElement(deviceTable(environment)));
+  byId("details", "limits").append(tableElement(limitsTable(environment)));
+  byId("details", "limits").hidden = !environment.adapter;
+  if (environment.problem) showAlert(`${environment.problem} Only the CPU can be measured.`);
+}
+
+/** The text stays in view too: a page from plain http has no clipboard. */
+async function copy(text: string): Promise<void> {
+  const box = Object.assign(byId("textarea", "copied"), { value: text, hidden: false });
   try {
-    return parseConfig(location.search);
-  } catch (error) {
-    const message = `Bad link: ${messageOf(error)}. The page uses its defaults instead.`;
-    showAlert(message);
-    if (/[?&](autorun|cfg)=/.test(location.search))
-      void new Reporter("").send("error", { message });
-    return parseConfig("");
+    await navigator.clipboard.writeText(text);
+    showStatus("Copied");
+  } catch {
+    box.select();
+    showStatus("Copy the selected text by hand");
   }
 }
 
-async function autorun(config: Config, environment: Environment, results: Results): Promise<void> {
-  const reporter = new Reporter(config.id);
-  const status = (): string => byId("p", "status").textContent;
-  const heard = await reporter.send("env", { autorun: config.autorun, environment });
-  if (!heard) showAlert("This server takes no reports, so copy the results from the page.");
-  if (config.autorun === "env-probe") {
-    showStatus("Done", 1);
-    return;
-  }
-
-  if (environment.problem) results.failures.push(environment.problem);
-  try {
-    const passed = await reporter.whileRunning(status, async () => {
-      const { App, BENCH } = await import("./app.js");
-      const app = await App.start(config, environment, results);
-      return app.run(config.autorun === "bench" ? BENCH : ["cross"]);
-    });
-    const ok = passed && results.failures.length === 0;
-    await reporter.send("result", { ok, results, markdown: results.toMarkdown() });
-  } catch (error) {
-    await reporter.send("error", { message: messageOf(error) });
-    throw error;
-  }
+function enableSharing(visit: Visit, history: History): void {
+  const json = (): string => JSON.stringify(summaryJson(visit, history.results), null, 2);
+  byId("button", "copy-json").onclick = () => void copy(json());
+  byId("button", "copy-markdown").onclick = () =>
+    void copy(summaryMarkdown(visit, history.results));
+  byId("button", "clear").onclick = () => history.clear();
 }
 
 try {
-  const config = readConfig();
-  const environment = await probe();
-  const results = new Results(config, environment);
-  if (environment.problem) showAlert(`${environment.problem} Only the CPU can be measured.`);
-  if (config.autorun) await autorun(config, environment, results);
-  else await (await import("./app.js")).App.start(config, environment, results);
+  const link = readLink(location.search);
+  const reporter = new Reporter(link.config.id);
+  const complaints = [link.mistake ?? [], link.warnings].flat();
+  complaints.forEach(showAlert);
+  // A farm cannot see the page, so a link that fails to start a run reports why.
+  if (link.unattended && !link.config.autorun && complaints.length > 0) {
+    void reporter.send("error", { message: complaints.join(" ") });
+  }
+
+  const visit = { link, environment: await probe() };
+  const history = new History();
+  showDevice(visit.environment);
+  enableSharing(visit, history);
+  if (link.config.autorun) await autorun(visit, history, reporter);
+  else await (await import("./app.js")).App.start(visit, history);
 } catch (error) {
   showAlert(`The page could not start: ${messageOf(error)}`);
   showStatus("Failed", 0);

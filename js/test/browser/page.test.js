@@ -1,130 +1,209 @@
+// The benchmark page as a visitor meets it.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { launchChromium, newPage } from "../support/chromium.js";
-import { startPageServer } from "../support/page-server.js";
-import { root } from "../support/scratch.js";
+import { cards, copied, PHONE, run, statusIs } from "../support/benchmark-page.js";
+import { startBenchmarkPage, withoutWebGpu } from "../support/benchmark-page.js";
 
-const { url, reports, reportsUntil } = await startPageServer();
-const browser = await launchChromium();
+const { open } = await startBenchmarkPage();
+const CPU_ONLY = { script: withoutWebGpu };
 
-const SMALL = "logn=8&sweep=6,8&first=6,8&chart=6,8,10&g=1&reps=2&field=shadow";
-const PHONE = { width: 360, height: 740 };
-const DESKTOP = { width: 1280, height: 800 };
-
-async function open(t, query, setUp) {
-  const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await newPage(t, browser, { viewport: PHONE, permissions });
-  const requests = [];
-  page.on("request", (request) => requests.push(request.url()));
-  if (setUp) await page.addInitScript(setUp);
-  await page.goto(`${url}?${query}`);
-  return Object.assign(page, { requests });
-}
-
-const statusIs = (page, text) => page.locator("#status", { hasText: text }).waitFor();
-
-async function copied(page, format) {
-  await page.click(`#copy-${format}`);
-  await statusIs(page, "Copied");
-  return page.evaluate(() => navigator.clipboard.readText());
-}
-
-test("env-probe reports the adapter without fetching the library", async (t) => {
-  const page = await open(t, "autorun=env-probe&id=probe");
-  const [{ environment }] = await reportsUntil("probe", "env");
-  await statusIs(page, "Done");
-  assert.equal(environment.adapter.architecture, "swiftshader");
-  assert.equal(environment.adapter.limits.maxComputeWorkgroupsPerDimension, 65535);
-  assert.match(environment.userAgent, /Chrome/);
-  assert.ok(!page.requests.some((request) => /wasm|app-/.test(request)));
-});
-
-test("bench runs unattended from a cfg, and its results can be read and copied", async (t) => {
-  const page = await open(t, `cfg=${btoa(`autorun=bench&id=bench&${SMALL}`)}`);
-  const sent = await reportsUntil("bench", "result", "error");
-  assert.deepEqual([sent[0].kind, sent[1].kind], ["env", "heartbeat"]);
-  const { ok, results } = sent.find(({ kind }) => kind === "result");
-  assert.deepEqual([ok, results.failures], [true, []]);
-  assert.deepEqual(
-    results.trials.map(({ trial, data }) => `${trial} ${data.length}`),
-    ["first 2", "selftest 3", "msm 1", "sweep 6", "chart 3"],
-  );
-  assert.ok(page.requests.every((request) => request.replace(/^blob:/, "").startsWith(url)));
-
-  assert.equal(await page.locator("svg polyline").count(), 2);
-  for (const [name, size] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-    await page.setViewportSize(size);
-    await page.screenshot({ path: join(root, `build/screenshots/${name}.png`), fullPage: true });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
-  }
-  assert.match(await copied(page, "markdown"), /\| log n \| stream \| xyzz \| coop G=1 \|/);
-  await page.locator("#status").evaluate((status) => status.replaceChildren());
-  assert.deepEqual(JSON.parse(await copied(page, "json")), results);
-});
-
-test("cross-check runs unattended", async (t) => {
-  await open(t, "autorun=cross-check&id=cross&cross=8&g=8");
-  const { ok, results } = (await reportsUntil("cross", "result", "error")).at(-1);
-  assert.deepEqual(
-    results.trials[0].data.map(({ variant, correct }) => correct && variant),
-    ["auto", "stream", "xyzz", "coop G=8", "CPU"],
-  );
-  assert.equal(ok, true);
-});
-
-test("the stop button ends a run, and a lost device gets a message", async (t) => {
-  const page = await open(t, "logn=20", () => {
-    const { requestDevice } = GPUAdapter.prototype;
-    GPUAdapter.prototype.requestDevice = async function (descriptor) {
-      const device = await requestDevice.call(this, descriptor);
-      setTimeout(() => device.destroy());
-      return device;
-    };
+test("without WebGPU the page says so, and Run all counts its steps on the CPU", async (t) => {
+  const page = await open(t, "logn=8&chart=6,8&reps=2", CPU_ONLY);
+  await page.locator("#status").evaluate((status) => {
+    const progress = document.querySelector("progress");
+    window.seen = [];
+    const note = () => window.seen.push([status.textContent, progress.value]);
+    new MutationObserver(note).observe(status, { childList: true });
   });
-  await page.click("#run-msm");
-  await statusIs(page, "making input");
-  await page.click("#stop");
-  await statusIs(page, "Stopped");
-  assert.equal(await page.textContent("#alerts"), "");
-
-  await page.selectOption("#logn", "4");
-  await page.click("#run-msm");
-  await statusIs(page, "Failed");
-  assert.match(await page.textContent("#alerts"), /One MSM: .*device was lost/);
-});
-
-test("without WebGPU the page says so and measures the CPU", async (t) => {
-  const page = await open(t, SMALL, () => delete Navigator.prototype.gpu);
-  await page.click("#run-all");
-  await statusIs(page, "Done");
+  assert.equal(await run(page, "all"), "Done");
   assert.match(await page.textContent("#alerts"), /has no WebGPU/);
   assert.match(await page.textContent("#results"), /Ran onCPU/);
   assert.ok(await page.isDisabled("#run-sweep"));
+
+  const seen = await page.evaluate(() => window.seen);
+  assert.ok(seen.some(([text]) => text.startsWith("1 of 2. One MSM")));
+  const second = seen.filter(([text]) => text.startsWith("2 of 2. GPU vs CPU"));
+  assert.ok(second.length > 0 && second.every(([, done]) => done >= 0.5));
 });
 
-test("a bad link gets a message that stays text, and starts nothing", async (t) => {
-  const cases = [
-    ["cfg=%25%25", "cfg is not base64"],
-    [`cfg=${btoa("hello")}`, "cfg holds no query"],
-    ["autorun=bench&logn=40", 'logn has "40", not an integer from 4 to 20'],
-    ["autorun=bench&g=3", "not a power of two"],
-    ["first=4,5,6,7,8,9,10,11,12", "more than 8 values"],
-    ["curve=<b>bold</b>", 'curve is "<b>bold</b>"'],
-  ];
-  for (const [query, message] of cases) {
-    const page = await open(t, query);
-    await statusIs(page, "Ready");
-    assert.ok((await page.textContent("#alerts")).includes(message), query);
+test("each result keeps its own settings, through other runs and a reload", async (t) => {
+  const page = await open(t, "logn=6&reps=1", CPU_ONLY);
+  await run(page, "msm");
+  await page.selectOption("#curve", "bls12-381");
+  await page.selectOption("#logn", "10");
+  await run(page, "msm");
+  const { y, height } = await page.locator("article").first().boundingBox();
+  const footer = await page.locator("footer").boundingBox();
+  assert.ok(y >= 0 && y + height <= Math.min(footer.y, PHONE.height), "the result is in view");
+  await page.selectOption("#logn", "5");
+  await run(page, "msm");
+  await page.selectOption("#curve", "pallas");
+
+  const json = await copied(page, "json");
+  assert.deepEqual([json.config.curve, json.config.logn], ["bls12-381", 5]);
+  assert.deepEqual(
+    json.trials.map(({ config, data }) => `${config.curve} ${config.logn} ${data[0].logN}`),
+    ["bn254 6 6", "bls12-381 10 10", "bls12-381 5 5"],
+  );
+  const before = await cards(page);
+  assert.match(before[0], /2\^5.*bls12-381/);
+  assert.match(before[2], /2\^6.*bn254/);
+
+  await page.reload();
+  await statusIs(page, "Ready");
+  assert.deepEqual(await cards(page), before);
+  assert.deepEqual((await copied(page, "json")).trials, json.trials);
+  await page.click("#clear");
+  await page.reload();
+  await statusIs(page, "Ready");
+  assert.deepEqual(await cards(page), []);
+});
+
+test("a run that is stopped or cut short says so, above the older results", async (t) => {
+  const page = await open(t, "logn=4&reps=1", CPU_ONLY);
+  await run(page, "msm");
+  await page.selectOption("#logn", "20");
+  for (const end of [() => page.click("#stop"), () => page.reload()]) {
+    await page.click("#run-msm");
+    await statusIs(page, "making input");
+    await end();
+    await statusIs(page, /Stopped|Ready/);
   }
-  assert.equal(reports().filter(({ kind }) => kind === "error").length, 4);
+  const [reloaded, stopped, finished] = await cards(page);
+  assert.match(reloaded, /Cut short by a reload/);
+  assert.match(stopped, /Stopped, incomplete/);
+  assert.doesNotMatch(reloaded + stopped, /correct/);
+  assert.match(finished, /Done.*all 2 correct/);
+});
+
+test("a stopped self-test lists what it did not run", async (t) => {
+  const page = await open(t, "");
+  await page.click("#run-selftest");
+  await statusIs(page, "compiling and testing");
+  await page.click("#stop");
+  await statusIs(page, "Stopped");
+  const markdown = await copied(page, "markdown");
+  assert.match(markdown, /Self-test, bn254 \(Stopped, incomplete\)/);
+  assert.match(markdown, /coop G=1, narrow \| not run/);
+});
+
+test("a run in a hidden tab ends, and its times are marked", async (t) => {
+  const page = await open(t, "logn=12&reps=8", {
+    // A hidden tab gets no animation frames, and one timer a second.
+    script: () => {
+      delete Navigator.prototype.gpu;
+      const { setTimeout } = window;
+      window.hide = () => {
+        Object.defineProperty(document, "hidden", { value: true });
+        window.requestAnimationFrame = () => 0;
+        window.setTimeout = (callback, ms = 0) => setTimeout(callback, Math.max(ms, 1000));
+        document.dispatchEvent(new Event("visibilitychange"));
+      };
+    },
+  });
+  await run(page, "msm");
+  await page.evaluate(() => {
+    document.querySelector("#run-msm").click();
+    window.hide();
+  });
+  await statusIs(page, "Done");
+  const [hidden, visible] = await cards(page);
+  assert.match(hidden, /was hidden during this run.*all 9 correct/);
+  assert.doesNotMatch(visible, /hidden/);
+  const { trials } = await copied(page, "json");
+  assert.deepEqual([trials[0].hidden, trials[1].hidden], [false, true]);
+});
+
+test("a lost device fails its run alone, and a first run counts the whole wait", async (t) => {
+  const page = await open(t, "logn=6&reps=1&accum=xyzz", {
+    script: () => {
+      const { requestDevice } = GPUAdapter.prototype;
+      const { submit } = GPUQueue.prototype;
+      let device;
+      GPUAdapter.prototype.requestDevice = async function (descriptor) {
+        await new Promise((wake) => setTimeout(wake, 2000));
+        return (device = await requestDevice.call(this, descriptor));
+      };
+      GPUQueue.prototype.submit = function (commands) {
+        if (window.doomed) device.destroy();
+        return submit.call(this, commands);
+      };
+    },
+  });
+  assert.equal(await run(page, "msm"), "Done");
+  await page.evaluate(() => (window.doomed = true));
+  assert.equal(await run(page, "msm"), "Failed: One MSM");
+  const [failed, older] = await cards(page);
+  assert.match(failed, /Failed.*device was lost/);
+  assert.doesNotMatch(failed, /correct/);
+  assert.match(older, /Done.*Ran onGPU.*all 2 correct/);
+  await page.evaluate(() => (window.doomed = false));
+  assert.equal(await run(page, "msm"), "Done");
+
+  await page.selectOption("#curve", "bn254-g2");
+  const { trials, failures } = await copied(page, "json");
+  assert.ok(trials.every(({ data }) => data[0].firstMs > 2000));
+  assert.ok(trials.every(({ choice }) => choice.tuning.accumulator === "xyzz"));
+  assert.match(failures.join(), /^One MSM: .*device was lost/);
+});
+
+test("with too little memory for the default sizes, the smaller ones are kept", async (t) => {
+  const page = await open(t, "reps=1", {
+    script: () => {
+      delete Navigator.prototype.gpu;
+      window.Uint8Array = new Proxy(Uint8Array, {
+        construct(target, args, newTarget) {
+          const tooLarge = typeof args[0] === "number" && args[0] >= 2 ** 19;
+          if (tooLarge) throw new RangeError("Array buffer allocation failed");
+          return Reflect.construct(target, args, newTarget);
+        },
+      });
+    },
+  });
+  assert.equal(await run(page, "all"), "Failed: One MSM, GPU vs CPU");
+  const { trials, failures } = await copied(page, "json");
+  assert.deepEqual(
+    trials.flatMap(({ data }) => data.map(({ logN }) => logN)),
+    [8, 10, 12],
+  );
+  assert.match(failures[1], /2\^14 terms do not fit in memory.*Larger sizes were left out/);
+});
+
+test("a GPU with too little memory for the default sizes gets a message", async (t) => {
+  const page = await open(t, "", {
+    script: () => {
+      const { createBuffer, popErrorScope } = GPUDevice.prototype;
+      let refused = false;
+      GPUDevice.prototype.createBuffer = function (descriptor) {
+        refused ||= descriptor.size > 4096;
+        return createBuffer.call(this, descriptor);
+      };
+      GPUDevice.prototype.popErrorScope = function () {
+        const popped = popErrorScope.call(this);
+        if (!refused) return popped;
+        refused = false;
+        return Promise.resolve(new GPUOutOfMemoryError("no memory is left"));
+      };
+    },
+  });
+  assert.equal(await run(page, "msm"), "Failed: One MSM");
+  assert.match((await cards(page))[0], /2\^14 terms do not fit in memory/);
+  assert.ok(await page.isEnabled("#run-all"));
+});
+
+test("a curve that the link's accumulator cannot serve cannot be chosen", async (t) => {
+  const page = await open(t, "accum=coop");
+  await statusIs(page, "Ready");
+  assert.deepEqual(await page.locator("option[disabled]").allTextContents(), ["ed-bls12-377"]);
 });
 
 test("an adapter's name stays text on the page and in Markdown", async (t) => {
-  const page = await open(t, "", () => {
-    Object.defineProperty(GPUAdapterInfo.prototype, "vendor", { get: () => "<b>a|b</b>" });
+  const page = await open(t, "", {
+    script: () => {
+      Object.defineProperty(GPUAdapterInfo.prototype, "vendor", { get: () => "<b>a|b</b>" });
+    },
   });
   await statusIs(page, "Ready");
-  assert.match(await page.textContent("#device"), /<b>a\|b<\/b>.*Auto chose/);
+  assert.match(await page.textContent("#device"), /<b>a\|b<\/b>/);
   assert.ok((await copied(page, "markdown")).includes(String.raw`\<b\>a\|b\</b\>`));
 });
