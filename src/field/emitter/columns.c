@@ -35,7 +35,8 @@ unsigned column_terms(const struct limbs *limbs, const struct sum *sum, unsigned
         }
     }
     for (unsigned j = first; j <= last && !sum->divisible; j++)
-        if (limbs->modulus[k - j]) terms[count++] = (struct term){{'m', j}, {'p', k - j}, false, 2};
+        if (limbs->modulus[k - j])
+            terms[count++] = (struct term){{'m', j}, {'p', k - j}, false, QUOTIENT_PART};
     return count;
 }
 
@@ -73,35 +74,56 @@ static uint64_t estimate_error(uint64_t *bounds, unsigned count) {
     return error;
 }
 
-bool sum_is_exact(const struct limbs *limbs, const struct sum *sum, bool merged) {
-    const uint64_t radix = (uint64_t)1 << limbs->bits;
+static uint64_t term_bound(const struct limbs *limbs, const struct sum *sum,
+                           const struct term *term) {
+    return factor_bound(limbs, sum, term->x) * factor_bound(limbs, sum, term->y) << term->doubled;
+}
+
+/* Chooses the shifts of a column's estimates, and returns the most that they err by together. */
+static uint64_t plan_estimates(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                               bool merged, struct estimates *estimates) {
+    struct term terms[MAX_TERMS];
+    const unsigned count = column_terms(limbs, sum, k, terms);
+    *estimates = (struct estimates){.merged = merged};
+    uint64_t error = 0;
+    for (unsigned part = 0; part < SUM_PARTS; part++) {
+        uint64_t bounds[MAX_TERMS], size = 0;
+        unsigned taken = 0;
+        for (unsigned i = 0; i < count; i++)
+            if ((merged ? 0 : terms[i].part) == part)
+                size += bounds[taken++] = term_bound(limbs, sum, &terms[i]);
+        if (!taken) continue;
+        const uint64_t summing = estimate_error(bounds, taken);
+        const unsigned bits = MAX(bit_length(size + summing), limbs->bits + ESTIMATE_BITS);
+        estimates->shifts[part] = bits - ESTIMATE_BITS;
+        error += summing + ((uint64_t)1 << estimates->shifts[part]);
+    }
+    return error;
+}
+
+/* What the estimates miss, their errors and what they leave out, must fit an i32. */
+static bool estimates_suffice(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                              uint64_t left_out, struct estimates *estimates) {
+    return left_out + plan_estimates(limbs, sum, k, true, estimates) <= INT32_MAX ||
+           left_out + plan_estimates(limbs, sum, k, false, estimates) <= INT32_MAX;
+}
+
+bool sum_is_exact(const struct limbs *limbs, const struct sum *sum,
+                  struct estimates estimates[MAX_COLUMNS]) {
+    const uint64_t half = (uint64_t)1 << (limbs->bits - 1); /* it rounds a limb of the result */
     uint64_t carry = 0;
     for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {
         struct term terms[MAX_TERMS];
-        uint64_t bounds[SUM_PARTS][MAX_TERMS];
-        unsigned counts[SUM_PARTS] = {0};
-        const uint64_t unestimated = carry + radix / 2; /* the half rounds a result limb */
-        uint64_t total = unestimated;
-        for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++) {
-            const struct term *term = &terms[i];
-            const unsigned part = merged ? 0 : term->part;
-            const uint64_t bound =
-                factor_bound(limbs, sum, term->x) * factor_bound(limbs, sum, term->y)
-                << term->doubled;
-            bounds[part][counts[part]++] = bound;
-            total = saturating_add(total, bound);
+        uint64_t total = carry + half;
+        for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++)
+            total = saturating_add(total, term_bound(limbs, sum, &terms[i]));
+
+        if (limbs->layout == WMSM_FIELD_SHADOW) {
+            if (!estimates_suffice(limbs, sum, k, carry + half, &estimates[k])) return false;
+        } else if (total >> (limbs->layout == WMSM_FIELD_WIDE ? 63 : 31)) {
+            return false;
         }
         carry = (total >> limbs->bits) + 1;
-
-        /* What must fit the column's integer: all of it, or what the estimates leave over. */
-        uint64_t held = total;
-        if (limbs->layout == WMSM_FIELD_SHADOW) {
-            held = unestimated;
-            for (unsigned part = 0; part < SUM_PARTS; part++)
-                if (counts[part]) held += estimate_error(bounds[part], counts[part]) + radix;
-            if (carry >> 30) return false;
-        }
-        if (held >> (limbs->layout == WMSM_FIELD_WIDE ? 63 : 31)) return false;
     }
     return true;
 }

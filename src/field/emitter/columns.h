@@ -25,21 +25,32 @@ struct factor {
 struct term {
     struct factor x, y;
     bool doubled;
-    unsigned part; /* 0: a * b; 1: c * d; 2: m * p */
+    unsigned part; /* 0: a * b; 1: c * d; QUOTIENT_PART: m * p */
 };
 
-enum { SUM_PARTS = 3, MAX_TERMS = SUM_PARTS * MAX_LIMBS };
+enum { QUOTIENT_PART = 2, SUM_PARTS };
+enum { MAX_TERMS = SUM_PARTS * MAX_LIMBS, MAX_COLUMNS = 2 * MAX_LIMBS };
 
 /* The columns below this one find a limb of m; those from it on give the limbs of the result. */
 unsigned sum_first_result(const struct limbs *limbs, const struct sum *sum);
 unsigned sum_columns(const struct limbs *limbs, const struct sum *sum);
 
-/* Returns how many terms column `k` has. One that finds m[k] has m[k] * p[0] last. */
+/* Returns how many terms column `k` has. */
 unsigned column_terms(const struct limbs *limbs, const struct sum *sum, unsigned k,
                       struct term terms[MAX_TERMS]);
 
-/* Whether every column gives its exact carry, for all limbs and on any conforming device. `shadow`
- * keeps one estimate for a column if `merged`, or else one for each part. */
-bool sum_is_exact(const struct limbs *limbs, const struct sum *sum, bool merged);
+/* `shadow` rounds an f32 sum to a signed integer of this many bits, times a power of two. */
+enum { ESTIMATE_BITS = 22 };
+
+/* How `shadow` estimates one column. */
+struct estimates {
+    bool merged;                /* one f32 sum, under part 0, serves all parts; else each has one */
+    unsigned shifts[SUM_PARTS]; /* each sum is rounded to a multiple of 2^shift; 0 if it is empty */
+};
+
+/* Whether every column gives its exact carry, for all limbs and on any conforming device. Under
+ * `shadow` this fills `estimates` with the cheapest way that does so, for each column. */
+bool sum_is_exact(const struct limbs *limbs, const struct sum *sum,
+                  struct estimates estimates[MAX_COLUMNS]);
 
 #endif

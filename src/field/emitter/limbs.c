@@ -65,8 +65,9 @@ wmsm_status limbs_prove(const struct field *field, wmsm_field layout, unsigned p
     if (limbs->gcd_batches / 2 + 2 > MAX_MAGNITUDE)
         return fail(error, WMSM_ERROR_LIMIT, "an inversion outgrows %u limbs of %u bits", count,
                     bits);
+    struct estimates estimates[MAX_COLUMNS];
     for (const struct sum *sum = montgomery_sums; sum->name; sum++)
-        if (!sum_is_exact(limbs, sum, true) && !sum_is_exact(limbs, sum, false))
+        if (!sum_is_exact(limbs, sum, estimates))
             return fail(error, WMSM_ERROR_LIMIT, "a column of %s can overflow %u limbs of %u bits",
                         sum->name, count, bits);
     return WMSM_OK;
