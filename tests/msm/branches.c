@@ -37,14 +37,13 @@ static const struct branch {
     enum base_shape shape;
     const char *kernel, *right, *wrong;
 } branches[] = {
-    {"P + P", BASES_EQUAL, "accumulate", "Step(STEP_TANGENT,", "Step(STEP_CANCEL,"},
-    {"P - P", BASES_OPPOSITE, "accumulate", "Step(STEP_CANCEL,", "Step(STEP_START,"},
-    {"O + P, inside a bucket", BASES_OPPOSITE, "accumulate",
-     "if affine_is_blank(sum) { return Step(STEP_START,",
+    {"P + P", BASES_EQUAL, "accumulate", "kind = STEP_TANGENT", "kind = STEP_CANCEL"},
+    {"P - P", BASES_OPPOSITE, "accumulate", "kind = STEP_CANCEL", "kind = STEP_START"},
+    {"O + P, inside a bucket", BASES_OPPOSITE, "accumulate", "step.kind = STEP_START;",
      "let inside = position > slice.first && entries[position - 1].x == entry.x;\n"
-     "if affine_is_blank(sum) { return Step(select(STEP_START, STEP_CANCEL, inside),"},
+     "step.kind = select(STEP_START, STEP_CANCEL, inside);"},
     {"a slice's share of a bucket is O", BASES_OPPOSITE, "accumulate", "buckets[head] = FeQuad();",
-     "buckets[head] = point_pack(point_of(step.point));"},
+     "buckets[head] = point_pack(point_of(base_affine(bases[0], false)));"},
     {"a base is O", BASES_INFINITY_LAST, "digits", "bases[marker].w != 0xffffffffu", "true"},
 };
 

@@ -46,9 +46,9 @@ fn extended_sum(a: Point, b: Point, mixed: bool) -> Point {
 }
 
 fn point_add(a: Point, b: Point) -> Point {
-    if fe_is_blank(b.z) { return a; }
-    if fe_is_blank(a.z) { return b; }
-    return extended_sum(a, b, false);
+    var sum = a;
+    if fe_is_blank(a.z) { sum = b; } else if !fe_is_blank(b.z) { sum = extended_sum(a, b, false); }
+    return sum;
 }
 
 fn point_add_base(a: Point, base: Base, negate: bool) -> Point {

@@ -24,14 +24,15 @@ fn base_affine(base: Base, negate: bool) -> Affine {
 fn point_of_base(base: Base) -> Point { return point_of(base_affine(base, false)); }
 
 fn point_add(a: Point, b: Point) -> Point {
-    if point_is_identity(b) { return a; }
-    if point_is_identity(a) { return b; }
-    return xyzz_sum(a, b, false);
+    var sum = a;
+    if point_is_identity(a) { sum = b; } else if !point_is_identity(b) { sum = xyzz_sum(a, b, false); }
+    return sum;
 }
 
 fn point_add_affine(a: Point, b: Affine) -> Point {
-    if point_is_identity(a) { return point_of(b); }
-    return xyzz_mixed_sum(a, b);
+    var sum = Point();
+    if point_is_identity(a) { sum = point_of(b); } else { sum = xyzz_mixed_sum(a, b); }
+    return sum;
 }
 
 fn point_add_base(a: Point, base: Base, negate: bool) -> Point {

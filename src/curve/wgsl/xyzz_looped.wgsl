@@ -8,7 +8,7 @@
 fn xyzz_sum(a: Point, b: Point, mixed: bool) -> Point {
     var sum = a;
     var p = Fe();
-    var r = Fe();
+    var r = b.y; // until step 0 has taken it: that spares its own registers
     var doubling = false;
     var left = b.x;
     var right = a.zz;
@@ -17,7 +17,7 @@ fn xyzz_sum(a: Point, b: Point, mixed: bool) -> Point {
         switch step {
             case 0u: {
                 p = product;
-                left = b.y; right = sum.zzz;
+                left = r; right = sum.zzz;
                 if mixed { step = 4; }
             }
             case 1u: { r = product; left = sum.x; right = b.zz; }
@@ -30,7 +30,7 @@ fn xyzz_sum(a: Point, b: Point, mixed: bool) -> Point {
                 r = fe_sub(r, sum.y); // [3]
                 doubling = fe_is_zero(p);
                 if doubling {
-                    if !fe_is_zero(r) { return Point(); }
+                    if !fe_is_zero(r) { sum.zz = Fe(); } // P - P: ZZ stays blank from here on
                     left = sum.x;
                 } else {
                     left = p;
