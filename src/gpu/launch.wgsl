@@ -1,5 +1,12 @@
 // The frame of every kernel. A kernel adds `Tally` (see tally.wgsl), `Params`, which starts with a
 // Launch, its buffers from binding 2 on, and `run`. The host fills each Params field by field.
+//
+// Drivers limit how the threads of a workgroup may share data:
+// - A workgroup variable that one thread writes for the others is atomic. Metal can move the read of
+//   a plain one above the barrier.
+// - It is written with atomicExchange. Samsung's Xclipse runs a workgroup atomicStore as an addition.
+// - No thread reads from storage what another wrote in the same dispatch. wgpu does not mark buffers
+//   coherent, so Mali and Adreno may return the old value.
 
 struct Launch { columns: u32, zero: u32, unused: vec2u }
 

@@ -40,7 +40,7 @@ struct Piece { first_scalar: u32, count: u32, first_base: u32, first_key: u32 }
 @group(0) @binding(5) var<storage, read_write> entries: array<vec2u>;
 
 var<workgroup> live_count: atomic<u32>;
-var<workgroup> claimed: u32;
+var<workgroup> claimed: atomic<u32>;
 
 struct Difference { value: Scalar, negative: bool }
 
@@ -141,17 +141,18 @@ fn cut(index: u32, first_position: u32) -> u32 {
 
 // The first of `count` positions for this thread, by one global addition for its workgroup.
 fn claim(lane: u32, count: u32) -> u32 {
-    if lane == 0 { atomicStore(&live_count, 0u); }
+    if lane == 0 { _ = atomicExchange(&live_count, 0u); }
     workgroupBarrier();
     let offset = atomicAdd(&live_count, count);
     workgroupBarrier();
     if lane == 0 {
         let total = atomicLoad(&live_count);
-        claimed = atomicAdd(&tally.lengths[0], total);
-        if claimed + total > params.room { atomicStore(&tally.overflowed, 1u); }
+        let first = atomicAdd(&tally.lengths[0], total);
+        _ = atomicExchange(&claimed, first);
+        if first + total > params.room { atomicStore(&tally.overflowed, 1u); }
     }
     workgroupBarrier();
-    return claimed + offset;
+    return atomicLoad(&claimed) + offset;
 }
 
 fn run(thread: Thread) {

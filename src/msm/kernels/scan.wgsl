@@ -10,7 +10,7 @@ struct Params { launch: Launch, level: u32, quads: u32 }
 @group(0) @binding(3) var<storage, read_write> cursors: array<vec4u>;
 
 var<workgroup> totals: array<u32, WORKGROUP>;
-var<workgroup> claimed: u32;
+var<workgroup> claimed: atomic<u32>;
 
 fn run(thread: Thread) {
     let inside = thread.index < params.quads;
@@ -33,13 +33,13 @@ fn run(thread: Thread) {
     }
     if thread.lane == WORKGROUP - 1 && total > 0 {
         let next_stream = params.level + 1;
-        claimed = atomicAdd(&tally.lengths[next_stream], total);
+        _ = atomicExchange(&claimed, atomicAdd(&tally.lengths[next_stream], total));
         if params.level == 0 { atomicAdd(&tally.sorted, total); }
     }
     workgroupBarrier();
 
     if inside {
-        let first = claimed + total - own_total;
+        let first = atomicLoad(&claimed) + total - own_total;
         cursors[thread.index] = first + vec4u(0, own.x, own.x + own.y, own_total - own.w);
     }
 }

@@ -46,7 +46,7 @@ fn group_four(four: Four, places: vec4u, first_bin: u32) {
 }
 
 fn run(thread: Thread) {
-    if thread.lane == 0 { atomicStore(&grouped_count, 0u); }
+    if thread.lane == 0 { _ = atomicExchange(&grouped_count, 0u); }
     let share = open_tile(thread);
     let low_places = rank_four(share.low, share.first_bin);
     let high_places = rank_four(share.high, share.first_bin);

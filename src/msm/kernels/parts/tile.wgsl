@@ -18,7 +18,7 @@ struct Params {
 const TILE = 8 * WORKGROUP;
 const SLOTS = 4 * WORKGROUP;
 
-struct Opening { length: u32, first_bin: u32 }
+struct Opening { length: atomic<u32>, first_bin: atomic<u32> }
 
 struct Four { keys: vec4u, values: vec4u }
 
@@ -54,10 +54,10 @@ fn within(four: Four, index: u32, length: u32) -> Four {
 fn own_slots(lane: u32) -> vec4u { return lane + WORKGROUP * vec4u(0, 1, 2, 3); }
 
 fn set_slots(slots: vec4u, values: vec4u) {
-    atomicStore(&histogram[slots.x], values.x);
-    atomicStore(&histogram[slots.y], values.y);
-    atomicStore(&histogram[slots.z], values.z);
-    atomicStore(&histogram[slots.w], values.w);
+    _ = atomicExchange(&histogram[slots.x], values.x);
+    _ = atomicExchange(&histogram[slots.y], values.y);
+    _ = atomicExchange(&histogram[slots.z], values.z);
+    _ = atomicExchange(&histogram[slots.w], values.w);
 }
 
 fn get_slots(slots: vec4u) -> vec4u {
@@ -76,18 +76,19 @@ fn advance_four(bins: vec4u, counts: vec4u) -> vec4u {
                  advance(bins.z, counts.z), advance(bins.w, counts.w));
 }
 
-// Leaves the histogram at zero: some drivers fail to start it so.
+// Loads this thread's entries and zeroes the histogram, which some drivers fail to do.
 fn open_tile(thread: Thread) -> Share {
     let index = thread.group * (TILE / 2) + thread.lane;
     let low = four_at(index);
     let high = four_at(index + 2 * WORKGROUP);
     if thread.lane == 0 {
         let anchor = bin_of(low.keys.x & ~TOP_BIT) & params.anchor_mask;
-        let length = min(atomicLoad(&tally.lengths[params.level]), params.room);
-        opening = Opening(length, anchor - min(anchor, params.anchor_back));
+        _ = atomicExchange(&opening.length, min(atomicLoad(&tally.lengths[params.level]), params.room));
+        _ = atomicExchange(&opening.first_bin, anchor - min(anchor, params.anchor_back));
     }
     set_slots(own_slots(thread.lane), vec4u());
     workgroupBarrier();
-    return Share(within(low, index, opening.length),
-                 within(high, index + 2 * WORKGROUP, opening.length), opening.first_bin);
+    let length = atomicLoad(&opening.length);
+    return Share(within(low, index, length), within(high, index + 2 * WORKGROUP, length),
+                 atomicLoad(&opening.first_bin));
 }
