@@ -1,11 +1,14 @@
 /* Loading bases. */
+#include "api/bases.h"
+
 #include "api/arguments.h"
 #include "api/job.h"
 #include "msm/jobs/jobs.h"
 
-static wmsm_status points_read(wmsm_points *points, struct first_load *load,
-                               const wmsm_points *given, wmsm_error *error) {
-    struct point_source *source = &load->source;
+wmsm_status load_request_read(struct load_request *request, const wmsm_points *given,
+                              wmsm_error *error) {
+    wmsm_points *points = &request->points;
+    struct point_source *source = &request->load.source;
     TRY(sized_check("wmsm_points", given, error));
     TRY(SIZED_READ(wmsm_points, points, given, error));
     TRY(curve_resolve(points->curve, &source->group, error));
@@ -18,42 +21,48 @@ static wmsm_status points_read(wmsm_points *points, struct first_load *load,
 
     source->bytes = points->bytes;
     source->count = points->count;
-    load->check = points->check;
-    return encoding_resolve(source->group, points->encoding, &source->layout, NULL, error);
+    request->load.check = points->check;
+    TRY(encoding_resolve(source->group, points->encoding, &source->layout, NULL, error));
+    return tuning_read(&request->tuning, points->tuning, error);
 }
 
-static wmsm_status create(wmsm_context *context, const wmsm_points *given, wmsm_bases **bases,
-                          wmsm_job **job, wmsm_error *error) {
-    REQUIRE(context, error);
-    wmsm_points points;
-    struct first_load load;
-    wmsm_tuning tuning;
-    TRY(points_read(&points, &load, given, error));
-    TRY(tuning_read(&tuning, points.tuning, error));
-
-    wmsm_bases *made = bases_create(context, load.source.group, &points, &tuning);
+wmsm_status load_create(wmsm_context *context, const struct load_request *request,
+                        wmsm_bases **bases, wmsm_job **job, wmsm_error *error) {
+    wmsm_bases *made =
+        bases_create(context, request->load.source.group, &request->points, &request->tuning);
     if (!made) return fail_memory(error);
-    const wmsm_status status = load_job_create(made, &load, job, error);
+    const wmsm_status status = load_job_create(made, &request->load, job, error);
     if (status == WMSM_OK)
         *bases = made;
     else
         wmsm_bases_destroy(made);
     return status;
+}
+
+wmsm_status load_complete(wmsm_job *job, wmsm_bases **bases, wmsm_error *error) {
+    const wmsm_status status = job_complete(job, NULL, error);
+    if (status != WMSM_OK) {
+        wmsm_bases_destroy(*bases);
+        *bases = NULL;
+    }
+    return status;
+}
+
+static wmsm_status create(wmsm_context *context, const wmsm_points *points, wmsm_bases **bases,
+                          wmsm_job **job, wmsm_error *error) {
+    REQUIRE(context, error);
+    struct load_request request;
+    TRY(load_request_read(&request, points, error));
+    return load_create(context, &request, bases, job, error);
 }
 
 wmsm_status wmsm_bases_load(wmsm_context *context, const wmsm_points *points, wmsm_bases **bases,
                             wmsm_error *error) {
     REQUIRE(bases, error);
     *bases = NULL;
-    wmsm_bases *made;
     wmsm_job *job;
-    TRY(create(context, points, &made, &job, error));
-    const wmsm_status status = job_complete(job, NULL, error);
-    if (status == WMSM_OK)
-        *bases = made;
-    else
-        wmsm_bases_destroy(made);
-    return status;
+    TRY(create(context, points, bases, &job, error));
+    return load_complete(job, bases, error);
 }
 
 wmsm_status wmsm_bases_load_start(wmsm_context *context, const wmsm_points *points,

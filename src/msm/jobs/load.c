@@ -80,7 +80,8 @@ static wmsm_status load_on_host(wmsm_job *job, wmsm_error *error) {
 
 static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
     const struct load_job *load = (struct load_job *)job;
-    bool needs_host_copy = job->context->options.device != WMSM_DEVICE_GPU;
+    bool needs_host_copy =
+        job->context->options.device != WMSM_DEVICE_GPU || load->bases->keeps_host_copy;
     for (uint32_t i = 0; i < job->adapter_count; i++) {
         selection_report(&load->readiness[i].selection, job);
         needs_host_copy |= !load->bases->placements[i].bases.points;
@@ -97,6 +98,7 @@ static void gpu_stop(wmsm_job *job) {
 static void end(wmsm_job *job, wmsm_status status) {
     struct load_job *load = (struct load_job *)job;
     load->bases->failure.status = WMSM_OK;
+    atomic_store(&load->bases->loaded, status == WMSM_OK);
     if (status == WMSM_OK) return;
     preset_suggest(&load->points.source, &job->error);
     load->bases->failure = job->error;
