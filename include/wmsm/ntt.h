@@ -5,8 +5,7 @@
  *
  *     out[k] = the sum over j of in[j] * (G * W^k)^j
  *
- * The rules of <wmsm/wmsm.h> for jobs and threads hold here too. Timing does not depend on the
- * values by design, but no test shows that it is constant. */
+ * The rules of <wmsm/wmsm.h> for jobs and threads hold here too. */
 #ifndef WMSM_NTT_H
 #define WMSM_NTT_H
 
@@ -41,9 +40,9 @@ WMSM_API wmsm_status wmsm_ntt_root(wmsm_curve curve, wmsm_ntt_convention convent
  *
  * A vector holds scalars modulo r for the jobs of one context: the input or output of a transform,
  * or the scalars of an MSM (wmsm_msm.vector). Its values stay where they were last written or used,
- * so a chain of jobs on the GPU makes no trip through the host. If a GPU is lost while it holds
- * their only copy, or a job that writes the vector fails or is cancelled, the values may be lost:
- * jobs that read it then fail with WMSM_ERROR_DEVICE, until a transform writes it again. */
+ * so a chain of jobs on the GPU makes no trip through the host. A job that fails leaves them as
+ * they were. But if the context loses its GPU, or gives it up, while that holds their only copy,
+ * jobs that read the vector fail with WMSM_ERROR_DEVICE until a transform writes it again. */
 
 typedef struct wmsm_scalars {
     uint32_t size;
@@ -77,7 +76,7 @@ typedef enum wmsm_ntt_order {
 
 /* The input is `input` or `input_vector`, and the output `output` or `output_vector`. Each holds
  * batch * count scalars, one transform after another. The output may be the very input, with the
- * same stride, but must not overlap it otherwise. If the job fails or is cancelled, the output may
+ * same stride, but must not overlap it otherwise. If the job fails or is cancelled, `output` may
  * be partly written. */
 typedef struct wmsm_ntt_request {
     uint32_t size;
@@ -110,6 +109,11 @@ WMSM_API wmsm_status wmsm_ntt_start(wmsm_context *context, const wmsm_ntt_reques
 WMSM_API wmsm_status wmsm_ntt_prepare(wmsm_context *context, wmsm_curve curve, wmsm_error *error);
 WMSM_API wmsm_status wmsm_ntt_prepare_start(wmsm_context *context, wmsm_curve curve, wmsm_job **job,
                                             wmsm_error *error);
+
+/* Runs their known-answer test in exactly one layout, with no fallback. `tuning` may be NULL. */
+WMSM_API wmsm_status wmsm_ntt_selftest_start(wmsm_context *context, wmsm_curve curve,
+                                             const wmsm_tuning *tuning, wmsm_job **job,
+                                             wmsm_error *error);
 
 #ifdef __cplusplus
 }

@@ -113,6 +113,9 @@ typedef struct wmsm_msm {
     wmsm_scalar_reader read; /* with its first argument, `user` */
     void *user;
     void *result; /* receives one point in the request's result encoding; untouched on failure */
+    /* In place of `scalars` and `read`: a vector's scalars, from index `vector_offset` on. */
+    wmsm_vector *vector;
+    uint64_t vector_offset;
 } wmsm_msm;
 
 typedef struct wmsm_request {
@@ -132,7 +135,10 @@ typedef enum wmsm_stage {
     WMSM_STAGE_ACCUMULATE = 3,
     WMSM_STAGE_MERGE = 4,
     WMSM_STAGE_REDUCE = 5,
-    WMSM_STAGE_FINISH = 6 /* host: the last additions and the checks */
+    WMSM_STAGE_FINISH =
+        6, /* host: the last additions and the checks, or writing a transform's output */
+    WMSM_STAGE_TRANSFORM = 7,
+    WMSM_STAGE_DOWNLOAD = 8
 } wmsm_stage;
 
 #define WMSM_STAGE_SLOTS 16

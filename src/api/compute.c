@@ -6,11 +6,24 @@
 #include "api/job.h"
 #include "api/request.h"
 #include "runtime/tuning.h"
+#include "runtime/vector.h"
 
-static const char *msm_mistake(const wmsm_msm *msm) {
+static const char *vector_mistake(const wmsm_msm *msm, const struct group *group) {
+    if (msm->scalars || msm->read) return "vector is set together with scalars or read";
+    if (msm->vector->field != group->scalar_field)
+        return "vector holds no scalars of the bases' curve";
+    if (msm->vector_offset > msm->vector->count ||
+        msm->count > msm->vector->count - msm->vector_offset)
+        return "its terms reach past the end of the vector";
+    return NULL;
+}
+
+static const char *msm_mistake(const wmsm_msm *msm, const struct group *group) {
     if (msm->reserved) return "reserved is not 0";
     if (!msm->result) return "result is NULL";
     if (msm->scalars && msm->read) return "both scalars and read are set";
+    if (msm->vector) return vector_mistake(msm, group);
+    if (msm->vector_offset) return "vector_offset is set, and vector is NULL";
     if (msm->count && !msm->scalars && !msm->read) return "scalars and read are both NULL";
     return NULL;
 }
@@ -25,7 +38,7 @@ static wmsm_status msm_read(wmsm_msm *msm, const wmsm_request *request, uint32_t
                     "MSM %" PRIu32 ": size is %" PRIu32 "; start from WMSM_INIT(wmsm_msm)", index,
                     given->size);
     TRY(SIZED_READ(wmsm_msm, msm, given, error));
-    const char *mistake = msm_mistake(msm);
+    const char *mistake = msm_mistake(msm, request->bases->set.group);
     if (mistake) return fail(error, WMSM_ERROR_ARGUMENT, "MSM %" PRIu32 ": %s", index, mistake);
 
     TRY(within_limit("scalars", msm->count, WMSM_MAX_COUNT, error));
@@ -54,10 +67,12 @@ static wmsm_status msms_read(struct request *request, const wmsm_request *given,
         wmsm_msm msm;
         TRY(msm_read(&msm, given, i, error));
         terms[i] = (struct msm_terms){.first_base = msm.offset,
+                                      .first_scalar = msm.vector_offset,
                                       .count = msm.count,
                                       .scalars = msm.scalars,
                                       .read = msm.read,
-                                      .user = msm.user};
+                                      .user = msm.user,
+                                      .owner = msm.vector};
         request->results[i] = msm.result;
         request->terms += msm.count;
     }

@@ -6,8 +6,10 @@ enum { LEAST_SAMPLES = 64, MOST_SAMPLES = 512, TERMS_A_SAMPLE = 32 };
 wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t first, size_t count,
                          void *out, wmsm_error *error) {
     const struct msm_terms *terms = &batch->msms[msm];
-    const struct scalar_source source = {&batch->group->constants()->r, batch->layout,
-                                         terms->scalars, terms->read, terms->user};
+    const struct scalar_layout plain = {.bytes = SCALAR_BYTES, .stride = SCALAR_BYTES};
+    const struct scalar_source source = {&batch->group->constants()->r,
+                                         terms->owner ? plain : batch->layout, terms->scalars,
+                                         terms->read, terms->user};
     first += terms->first_scalar;
     const size_t good = scalars_decode(&source, first, count, out);
     if (good == count) return WMSM_OK;

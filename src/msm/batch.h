@@ -16,6 +16,8 @@ struct msm_terms {
     wmsm_scalar_reader read;
     void *user;
     const struct gpu_vector *vector; /* for a GPU, in place of both: plain scalars that lie on it */
+    wmsm_vector
+        *owner; /* if they are a caller's vector; `scalars` is then plain, whatever the layout */
 };
 
 struct msm_batch {

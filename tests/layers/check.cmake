@@ -8,7 +8,7 @@ set(layers
   "src/curve   base field"
   "src/device  base"
   "src/gpu     base field device"
-  "src/runtime base device gpu"
+  "src/runtime base field device gpu"
   "src/formats base field curve"
   "src/msm     base field curve device gpu runtime"
   "src/ntt     base field device gpu runtime"

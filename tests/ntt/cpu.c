@@ -1,27 +1,9 @@
 /* The CPU's transforms against GMP. */
 #include <string.h>
 
-#include "curve/registry.h"
 #include "ntt/cpu.h"
-#include "ntt/transforms.h"
+#include "ntt/internal.h"
 #include "support/testing.h"
-
-static field_element element_from(const struct field *field, const uint8_t *bytes) {
-    natural value = {{0}};
-    memcpy(value.words, bytes, VALUE_BYTES);
-    return field_from_natural(field, &value);
-}
-
-static struct ntt ntt_of(const struct ntt_case *c) {
-    const struct field *field = group_find(c->curve)->scalar_field;
-    return (struct ntt){field,
-                        c->log_count,
-                        element_from(field, c->root),
-                        element_from(field, c->shift),
-                        c->form & INVERSE,
-                        c->form & INPUT_REVERSED,
-                        c->form & OUTPUT_REVERSED};
-}
 
 static uint8_t *copy_of(const uint8_t *values, size_t count) {
     return memcpy(allocate(count, VALUE_BYTES), values, count * VALUE_BYTES);

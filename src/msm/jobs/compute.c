@@ -6,6 +6,7 @@
 #include "msm/cpu/cpu.h"
 #include "msm/forecast.h"
 #include "msm/jobs/jobs.h"
+#include "msm/jobs/vectors.h"
 
 /* A result costs an inversion: this many are worth waking a thread for. */
 enum { RESULTS_PER_TASK = 16 };
@@ -24,6 +25,7 @@ struct compute_job {
     wmsm_job job;
     struct request request;
     double density;
+    struct task *moving;   /* a vector of scalars, to the device that sums */
     struct share shares[]; /* for each adapter; the CPU uses the first one's sums */
 };
 
@@ -37,6 +39,7 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
         error->index = failure->index;
         return failure->status;
     }
+    TRY(msm_vectors_locate(batch, demand, error));
     compute->shares->sums.points = malloc(batch->count * sizeof(group_point));
     if (!compute->shares->sums.points) return fail_memory(error);
 
@@ -115,7 +118,10 @@ static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *prog
     struct compute_job *compute = (struct compute_job *)job;
     struct request *request = &compute->request;
     struct share *share = &compute->shares[adapter->position];
-    if (!share->terms) TRY(cut_share(compute, adapter->position, error));
+    if (!share->terms) {
+        TRY(msm_vectors_upload(&request->batch, job, adapter->gpu, &compute->moving, error));
+        TRY(cut_share(compute, adapter->position, error));
+    }
     TRY(base_set_make_ready(&request->bases->set, adapter, &request->tuning, NULL,
                             &share->readiness, error));
     while (!share->summed) {
@@ -174,16 +180,23 @@ static void gpu_stop(wmsm_job *job) {
         task_drop(&compute->shares[i].readiness.placing.task);
         task_drop(&compute->shares[i].task);
     }
+    task_drop(&compute->moving);
 }
 
 static wmsm_status cpu_step(wmsm_job *job, wmsm_error *error) {
     struct compute_job *compute = (struct compute_job *)job;
     const struct request *request = &compute->request;
     unsigned window = request->tuning.window;
+    TRY(msm_vectors_fetch(&request->batch, job, &compute->moving, error));
     TRY(cpu_msm(job->context->pool, &request->batch, request->bases->set.host_points, &window,
                 compute->shares->sums.points, job_control(job), error));
     compute->shares->sums.window = window;
     return conclude(compute);
+}
+
+static void end(wmsm_job *job, wmsm_status status) {
+    (void)status;
+    task_drop(&((struct compute_job *)job)->moving);
 }
 
 void request_free(struct request *request) {
@@ -208,6 +221,7 @@ static const struct operation computing = {
     .gpu_finish = gpu_finish,
     .gpu_stop = gpu_stop,
     .cpu_step = cpu_step,
+    .end = end,
     .release = release,
 };
 
@@ -221,6 +235,7 @@ wmsm_status compute_job_create(wmsm_context *context, struct request *request, w
         return fail_memory(error);
     }
     compute->request = *request;
-    return job_hand_out(&compute->job,
-                        job_hold(&compute->job, &request->bases->resource, "bases", error), job);
+    wmsm_status status = job_hold(&compute->job, &request->bases->resource, "bases", error);
+    if (status == WMSM_OK) status = msm_vectors_hold(&request->batch, &compute->job, error);
+    return job_hand_out(&compute->job, status, job);
 }
