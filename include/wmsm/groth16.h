@@ -47,7 +47,10 @@ typedef struct wmsm_groth16_matrix {
 } wmsm_groth16_matrix;
 
 /* A key as another prover holds it in memory, such as that of arkworks or of gnark. Signal 0 is the
- * constant 1, and the public signals follow it. No matrix C is needed. */
+ * constant 1, and the public signals follow it. No matrix C is needed.
+ *
+ * The verifying key may leave both `gamma` and `ic` NULL, as gnark's proving keys lack them. Such a
+ * key proves only under `skip_verification`. */
 typedef struct wmsm_groth16_parts {
     uint32_t size;
     uint32_t reserved;

@@ -138,7 +138,15 @@ typedef enum wmsm_stage {
     WMSM_STAGE_FINISH =
         6, /* host: the last additions and the checks, or writing a transform's output */
     WMSM_STAGE_TRANSFORM = 7,
-    WMSM_STAGE_DOWNLOAD = 8
+    WMSM_STAGE_DOWNLOAD = 8,
+
+    /* Of a proof. On a GPU its MSMs count under the stages above. */
+    WMSM_STAGE_ROWS = 9,      /* the matrices times the witness */
+    WMSM_STAGE_QUOTIENT = 10, /* the transforms, and the scalars of H */
+    WMSM_STAGE_SUMS = 11,     /* host: the MSMs, on the CPU */
+    WMSM_STAGE_BLINDING = 12, /* host: all that needs no sum; overlaps the GPU's stages */
+    WMSM_STAGE_ASSEMBLY = 13, /* host: from the sums to A, B and C */
+    WMSM_STAGE_VERIFY = 14    /* host */
 } wmsm_stage;
 
 #define WMSM_STAGE_SLOTS 16

@@ -4,7 +4,16 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "curve/registry.h"
 #include "msm/cpu/cpu.h"
+
+wmsm_status proof_layouts_resolve(const struct group *g1, const wmsm_encoding *encoding,
+                                  struct proof_layouts *layouts, wmsm_error *error) {
+    wmsm_encoding packed = *encoding;
+    packed.point_stride = 0;
+    TRY(point_layout_resolve(g1, encoding, &layouts->g1, error));
+    return point_layout_resolve(group_find(pairing_find(g1->id)->g2), &packed, &layouts->g2, error);
+}
 
 /* The codec says "point N: cause". */
 static const char *cause_of(const wmsm_error *error) {
@@ -35,12 +44,13 @@ wmsm_status decode_points(struct pool *pool, const struct point_source *source, 
 wmsm_status decode_verifier(const struct verifying_points *points, struct pool *pool,
                             struct verifier *verifier, wmsm_error *error) {
     const struct group *g1 = verifier->g1, *g2 = verifier->g2;
-    const struct point_layout *layout = &points->g2_layout;
-    const struct point_source ic = {g1, points->g1_layout, points->ic, points->public_count + 1};
+    const struct point_layout *layout = &points->layouts.g2;
+    const struct point_source ic = {g1, points->layouts.g1, points->ic, points->public_count + 1};
     TRY(decode_point(g1, &ic.layout, "alpha", points->alpha, WMSM_CHECK_SUBGROUP, verifier->alpha,
                      error));
     TRY(decode_point(g2, layout, "beta", points->beta, WMSM_CHECK_CURVE, verifier->beta, error));
-    TRY(decode_point(g2, layout, "gamma", points->gamma, WMSM_CHECK_CURVE, verifier->gamma, error));
     TRY(decode_point(g2, layout, "delta", points->delta, WMSM_CHECK_CURVE, verifier->delta, error));
+    if (!points->gamma) return WMSM_OK;
+    TRY(decode_point(g2, layout, "gamma", points->gamma, WMSM_CHECK_CURVE, verifier->gamma, error));
     return decode_points(pool, &ic, "IC", 0, WMSM_CHECK_SUBGROUP, verifier->ic, error);
 }

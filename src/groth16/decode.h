@@ -5,6 +5,15 @@
 #include "curve/point_codec.h"
 #include "groth16/verifier.h"
 
+/* One encoding, resolved for both groups of a pairing. Its stride applies to G1 alone. */
+struct proof_layouts {
+    struct point_layout g1, g2;
+};
+
+/* `encoding` is whole: no NULL, no older size. */
+wmsm_status proof_layouts_resolve(const struct group *g1, const wmsm_encoding *encoding,
+                                  struct proof_layouts *layouts, wmsm_error *error);
+
 /* One point: "delta: not on the curve". */
 wmsm_status decode_point(const struct group *group, const struct point_layout *layout,
                          const char *name, const void *bytes, wmsm_check check, void *host_point,
@@ -19,8 +28,8 @@ wmsm_status decode_points(struct pool *pool, const struct point_source *source, 
 struct verifying_points {
     const struct group *g1;
     uint64_t public_count;
-    struct point_layout g1_layout, g2_layout;
-    const void *alpha, *beta, *gamma, *delta, *ic;
+    struct proof_layouts layouts;
+    const void *alpha, *beta, *gamma, *delta, *ic; /* gamma and IC may both be NULL */
 };
 
 /* Fills in a new verifier's points, ready for verifier_prepare. */

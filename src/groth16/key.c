@@ -41,6 +41,7 @@ wmsm_status key_init(struct proving_key *key, const struct group *g1, uint64_t s
     TRY(key_check_sizes(g1, signal_count, domain, error));
     TRY(verifier_create(g1->id, public_count, &key->verifier, error));
     key->g2 = key->verifier->g2;
+    key->can_verify = true;
     key->signal_count = (uint32_t)signal_count;
     key->public_count = (uint32_t)public_count;
     key->domain = (uint32_t)domain;
@@ -86,7 +87,8 @@ wmsm_status key_prepare(struct proving_key *key, struct pool *pool, wmsm_error *
     /* It would leave proofs without their blinding. */
     if (group_is_infinity(key->g1, key->delta1))
         return fail(error, WMSM_ERROR_POINT, "delta in G1: is at infinity");
-    TRY(verifier_prepare(key->verifier, error));
+    TRY(key->can_verify ? verifier_prepare(key->verifier, error)
+                        : verifier_prepare_partly(key->verifier, error));
     key->is_unsafe = is_unsafe(key);
     TRY(fixed_base_create(&key->delta1_multiples, pool, key->g1, key->delta1, DELTA_WIDTH, error));
     return fixed_base_create(&key->delta2_multiples, pool, key->g2, key->verifier->delta,

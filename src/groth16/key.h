@@ -35,6 +35,7 @@ struct proving_key {
 
     uint64_t beta1[MAX_POINT_WORDS], delta1[MAX_POINT_WORDS];
     struct verifier *verifier; /* has alpha, and the points of G2 */
+    bool can_verify;           /* false if it came without gamma and IC, as the keys of gnark do */
 
     /* Set by key_prepare. */
     struct fixed_base delta1_multiples, delta2_multiples;
@@ -58,13 +59,13 @@ enum { TEST_KEY_DELTA = 0x7e57de17 };
 /* snarkjs's root of unity of order 2^log_order, in Montgomery form. */
 field_element snarkjs_root(const struct field *field, unsigned log_order);
 
-/* Checks a key's sizes against the limits. `domain` is a power of two, and there are fewer public
- * signals than signals. */
+/* Checks a key's sizes against the limits. */
 wmsm_status key_check_sizes(const struct group *g1, uint64_t signal_count, uint64_t domain,
                             wmsm_error *error);
 
 /* Sets the sizes, snarkjs's roots and an empty verifier. The caller then fills in the rest, and
- * calls key_prepare. Release the key even if this fails. */
+ * calls key_prepare. `domain` is a power of two, and there are fewer public signals than signals.
+ * Release the key even if this fails. */
 wmsm_status key_init(struct proving_key *key, const struct group *g1, uint64_t signal_count,
                      uint64_t public_count, uint64_t domain, wmsm_error *error);
 /* A process that is handed the sums of each proof can do without this. */

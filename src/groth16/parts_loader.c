@@ -40,7 +40,7 @@ static wmsm_status take_queries(const struct key_parts *parts, struct pool *pool
                                 struct proving_key *key, struct control *control,
                                 wmsm_error *error) {
     const wmsm_groth16_parts *given = &parts->given;
-    const struct point_layout layout = parts->verifying.g1_layout;
+    const struct point_layout layout = parts->verifying.layouts.g1;
     const uint64_t signals = key->signal_count, private_signals = signals - key->public_count - 1;
     const struct {
         const char *name;
@@ -111,10 +111,11 @@ wmsm_status parts_load(const struct key_parts *parts, struct pool *pool, struct 
                  given->domain_size, error));
     TRY(take_domain(parts, key, error));
     TRY(decode_verifier(verifying, pool, key->verifier, error));
-    TRY(decode_point(key->g1, &verifying->g1_layout, "beta in G1", given->beta1,
+    TRY(decode_point(key->g1, &verifying->layouts.g1, "beta in G1", given->beta1,
                      WMSM_CHECK_SUBGROUP, key->beta1, error));
-    TRY(decode_point(key->g1, &verifying->g1_layout, "delta in G1", given->delta1,
+    TRY(decode_point(key->g1, &verifying->layouts.g1, "delta in G1", given->delta1,
                      WMSM_CHECK_SUBGROUP, key->delta1, error));
+    key->can_verify = verifying->gamma;
     TRY(key_prepare(key, pool, error));
     TRY(key_allocate_points(key, error));
     TRY(take_queries(parts, pool, key, control, error));

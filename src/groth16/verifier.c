@@ -43,16 +43,20 @@ static wmsm_status prepare_point(const struct verifier *verifier, const char *na
     return WMSM_OK;
 }
 
-wmsm_status verifier_prepare(struct verifier *verifier, wmsm_error *error) {
+wmsm_status verifier_prepare_partly(struct verifier *verifier, wmsm_error *error) {
     struct miller_lines beta_lines;
     if (group_is_infinity(verifier->g1, verifier->alpha))
         return fail(error, WMSM_ERROR_POINT, "alpha: is at infinity");
     TRY(prepare_point(verifier, "beta", verifier->beta, &beta_lines, error));
-    TRY(prepare_point(verifier, "gamma", verifier->gamma, &verifier->gamma_lines, error));
     TRY(prepare_point(verifier, "delta", verifier->delta, &verifier->delta_lines, error));
     verifier->pairing->miller_loop(&verifier->alpha_beta,
                                    &(struct miller_term){verifier->alpha, &beta_lines}, 1);
     return WMSM_OK;
+}
+
+wmsm_status verifier_prepare(struct verifier *verifier, wmsm_error *error) {
+    TRY(prepare_point(verifier, "gamma", verifier->gamma, &verifier->gamma_lines, error));
+    return verifier_prepare_partly(verifier, error);
 }
 
 wmsm_status verifier_statement(const struct verifier *verifier, struct pool *pool,

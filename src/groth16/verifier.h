@@ -37,6 +37,8 @@ size_t verifier_bytes(const struct verifier *verifier);
 
 /* The points are on their curves, and those of G1 in its subgroup. This checks those of G2. */
 wmsm_status verifier_prepare(struct verifier *verifier, wmsm_error *error);
+/* The same for all but gamma and IC. That suffices for a prover that does not verify. */
+wmsm_status verifier_prepare_partly(struct verifier *verifier, wmsm_error *error);
 
 /* `signals` are the public ones, without the leading 1: plain, and below r. */
 wmsm_status verifier_statement(const struct verifier *verifier, struct pool *pool,

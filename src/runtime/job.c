@@ -73,14 +73,17 @@ void job_set_progress(wmsm_job *job, double share) {
 /* The floor is read first and written last, so a new floor never meets the old piece's progress. */
 static unsigned progress_now(wmsm_job *job) {
     const uint64_t floor = atomic_load(&job->floor);
+    const uint64_t ceiling = MAX(PROGRESS_FULL - atomic_load(&job->reserve), floor);
     const uint64_t piece = atomic_load(&job_control(job)->progress);
-    return (unsigned)MIN(floor + piece * (PROGRESS_FULL - floor) / PROGRESS_FULL,
-                         PROGRESS_FULL - 1);
+    return (unsigned)MIN(floor + piece * (ceiling - floor) / PROGRESS_FULL, PROGRESS_FULL - 1);
 }
 
-void job_restart_progress(wmsm_job *job) {
+void job_restart_progress(wmsm_job *job) { job_share_progress(job, 1); }
+
+void job_share_progress(wmsm_job *job, double share) {
     const unsigned reached = progress_now(job);
     atomic_store(&job_control(job)->progress, 0);
+    atomic_store(&job->reserve, (unsigned)((1 - share) * (PROGRESS_FULL - reached)));
     atomic_store(&job->floor, reached);
 }
 

@@ -69,8 +69,9 @@ struct wmsm_job {
     uint32_t adapter_count; /* that the job runs on: the context's first ones */
     uint64_t done, waiting, refused;
 
-    /* The progress of `entry.control` is mapped onto the range from `floor` to the end. */
-    atomic_uint floor, shown;
+    /* The progress of `entry.control` is mapped onto the range from `floor` to `reserve` short of
+     * the end. */
+    atomic_uint floor, reserve, shown;
 };
 
 /* A zeroed struct of `size` bytes that starts with a job; NULL if memory is out. */
@@ -90,6 +91,8 @@ static inline struct control *job_control(wmsm_job *job) { return &job->entry.co
 void job_set_progress(wmsm_job *job, double share);
 /* Another piece of work takes over, and its progress fills what is left. */
 void job_restart_progress(wmsm_job *job);
+/* The same, but it fills only that share of what is left. */
+void job_share_progress(wmsm_job *job, double share);
 /* From 0 to 1; it never falls. Safe on any thread. */
 double job_progress(wmsm_job *job);
 

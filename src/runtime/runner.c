@@ -6,6 +6,8 @@
 
 /* One device's `wait` would leave the others idle, so several are polled, this often. */
 static const double POLL_MS = 0.1;
+/* A job that waits for no device waits for a caller's source, which is asked again this often. */
+static const double SOURCE_POLL_MS = 1;
 
 static uint64_t bit_of(const struct adapter *adapter) { return (uint64_t)1 << adapter->position; }
 
@@ -49,6 +51,8 @@ static void wait_for_adapters(wmsm_job *job) {
     } else if (job->waiting) {
         struct device *device = job->context->adapters[bit_length(job->waiting) - 1].device;
         device->ops->wait(device);
+    } else {
+        thread_sleep(SOURCE_POLL_MS);
     }
 }
 

@@ -1,6 +1,9 @@
 add_library(wmsm_groth16_support STATIC support.c)
-target_link_libraries(wmsm_groth16_support PUBLIC wmsm_test_support jansson::jansson)
+target_link_libraries(wmsm_groth16_support PUBLIC wmsm_test_support wmsm_internal jansson::jansson)
 
 wmsm_add_test(pairing SOURCES pairing.c LIBRARIES wmsm_toy_groups)
 wmsm_add_test(pairing_vectors SOURCES pairing_vectors.c LIBRARIES wmsm_groth16_support)
 wmsm_add_test(groth16_stages SOURCES stages.c LIBRARIES wmsm_groth16_support wmsm_toy_groups)
+foreach(part vectors)
+  wmsm_add_test(groth16_${part} SOURCES ${part}.c LIBRARIES wmsm_groth16_support)
+endforeach()

@@ -225,3 +225,18 @@ wmsm_status circuit_write_zkey(const struct circuit *circuit, struct pool *pool,
     fixed_base_release(&key.g2);
     return status;
 }
+
+wmsm_status test_files_write(const wmsm_groth16_generate_request *request, struct pool *pool,
+                             struct control *control, wmsm_error *error) {
+    const struct file_writer zkey = {request->write_zkey, request->zkey_user};
+    const struct file_writer wtns = {request->write_wtns, request->wtns_user};
+    struct circuit circuit;
+    wmsm_status status =
+        circuit_create(&circuit, group_find(request->curve), (uint32_t)request->constraint_count,
+                       request->witness, control, error);
+    if (status == WMSM_OK && wtns.write) status = circuit_write_wtns(&circuit, wtns, error);
+    if (status == WMSM_OK && zkey.write)
+        status = circuit_write_zkey(&circuit, pool, zkey, control, error);
+    circuit_release(&circuit);
+    return status;
+}

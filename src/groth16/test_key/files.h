@@ -16,4 +16,8 @@ wmsm_status circuit_write_zkey(const struct circuit *circuit, struct pool *pool,
 wmsm_status circuit_write_wtns(const struct circuit *circuit, struct file_writer writer,
                                wmsm_error *error);
 
+/* Makes the circuit of a request, which is whole and checked, and writes its files. */
+wmsm_status test_files_write(const wmsm_groth16_generate_request *request, struct pool *pool,
+                             struct control *control, wmsm_error *error);
+
 #endif

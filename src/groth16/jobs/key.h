@@ -1,0 +1,33 @@
+/* A proving key as a resource of a context, and the operation that loads it. */
+#ifndef WMSM_GROTH16_JOBS_KEY_H
+#define WMSM_GROTH16_JOBS_KEY_H
+
+#include "groth16/parts_loader.h"
+#include "runtime/job.h"
+
+struct wmsm_groth16_key {
+    struct resource resource;
+    wmsm_tuning tuning; /* over the context's already */
+    /* NULL until the load has succeeded. From then on the key on the host never changes. */
+    _Atomic(const struct proving_key *) host;
+    wmsm_error failure; /* why `host` is NULL; written with the turn */
+    struct proving_key owned;
+};
+
+/* NULL if memory is out. `borrowed` is a loaded key that outlives this one and its jobs, or NULL
+ * for a key that is still to be loaded. */
+wmsm_groth16_key *groth16_key_create(wmsm_context *context, const wmsm_tuning *tuning,
+                                     const struct proving_key *borrowed);
+
+/* A caller's request, checked and copied. */
+struct key_request {
+    bool has_parts;
+    struct key_parts parts;
+    wmsm_source zkey;
+    wmsm_check check;
+};
+
+wmsm_status key_job_create(wmsm_groth16_key *key, const struct key_request *request, wmsm_job **job,
+                           wmsm_error *error);
+
+#endif
