@@ -10,7 +10,8 @@
  * another call uses it. Contexts, jobs and what they hold may be destroyed in any order: each lives
  * on for as long as another needs it. A context is not usable in the child of a fork.
  *
- * Timing depends on the scalars and on the points. Do not use wmsm where that could leak a secret.
+ * Time and memory accesses depend on the scalars and on the points, as in other provers' MSMs.
+ * docs/groth16.md says what an observer can learn from that.
  *
  * <wmsm/core.h> has the rules for structs and failures. */
 #ifndef WMSM_WMSM_H

@@ -243,6 +243,126 @@ static void threads_share_a_context_and_its_bases(void **state) {
         if (failures[i]) fail_test("thread %zu: %s", i, (char *)failures[i]);
 }
 
+/* With its own context, whose job is held in mid-run while the other two are destroyed. */
+static void a_context_its_bases_and_its_job_are_destroyed_in_any_order(void **state) {
+    (void)state;
+    wmsm_context *const shared = context;
+    for (unsigned order = 0; order < 6; order++) {
+        context = context_with((wmsm_options){.device = device});
+        wmsm_bases *own = load(&problem, context);
+        struct call call;
+        wmsm_job *job = start_held(&call, own);
+        const unsigned job_turn = order / 2;
+        bool context_is_next = order % 2;
+        for (unsigned turn = 0; turn < 3; turn++) {
+            if (turn == job_turn) {
+                open_gate();
+                assert_ok(finish(job, &call.report, &error), &error);
+                continue;
+            }
+            if (context_is_next)
+                wmsm_context_destroy(context);
+            else
+                wmsm_bases_destroy(own);
+            context_is_next = !context_is_next;
+        }
+        assert_true(call_is_right(&call) && call.report.device == device);
+    }
+    context = shared;
+}
+
+struct ending {
+    unsigned calls;
+    wmsm_status status;
+    bool done;
+    wmsm_job *job;         /* for the callback to destroy, or NULL */
+    struct call *follower; /* for it to run, or NULL */
+};
+
+static void note_ending(void *user, wmsm_status status) {
+    struct ending *ending = user;
+    ending->calls++;
+    ending->status = status;
+    if (ending->follower) ending->status = wmsm_compute(context, &ending->follower->request, NULL, NULL);
+    wmsm_job_destroy(ending->job);
+    signal_and_await(&ending->done, NULL);
+}
+
+static void a_job_calls_back_once_however_it_ends(void **state) {
+    (void)state;
+    struct call held, queued, late;
+    struct ending first = {0}, cancelled = {0}, ended = {0};
+    wmsm_job *running = start_held(&held, bases), *waiting = start(&queued, bases, 9);
+    assert_ok(wmsm_job_on_end(running, note_ending, &first, &error), &error);
+    assert_ok(wmsm_job_on_end(waiting, note_ending, &cancelled, &error), &error);
+    assert_int_equal(wmsm_job_on_end(running, note_ending, &first, &error), WMSM_ERROR_ARGUMENT);
+    wmsm_job_destroy(waiting);
+    assert_true(cancelled.calls == 1 && cancelled.status == WMSM_ERROR_CANCELLED && !first.calls);
+
+    open_gate();
+    signal_and_await(NULL, &first.done);
+    assert_true(first.status == WMSM_OK && call_is_right(&held));
+    wmsm_job_destroy(running);
+    assert_int_equal(first.calls, 1);
+
+    wmsm_job *job = start(&late, bases, 9);
+    assert_ok(wmsm_job_wait(job, WMSM_FOREVER, &error), &error);
+    assert_ok(wmsm_job_on_end(job, note_ending, &ended, &error), &error);
+    assert_true(ended.calls == 1 && ended.status == WMSM_OK);
+    wmsm_job_destroy(job);
+}
+
+/* The callback's own call has to wait for a job that only the callback's thread can run. */
+static void a_callback_may_wait_for_later_jobs(void **state) {
+    (void)state;
+    struct call held, queued, follower;
+    struct ending ending = {.job = start_held(&held, bases), .follower = &follower};
+    wmsm_job *between = start(&queued, bases, 9);
+    call_init(&follower, &problem, bases, 0, 20);
+    assert_ok(wmsm_job_on_end(ending.job, note_ending, &ending, &error), &error);
+    open_gate();
+    signal_and_await(NULL, &ending.done);
+    assert_true(ending.status == WMSM_OK && call_is_right(&follower) && call_is_right(&queued));
+    wmsm_job_destroy(between);
+}
+
+/* Only on the CPU: the context is then freed behind the test's back, and a GPU's driver must not be
+ * in use when the process exits. */
+static void a_callback_may_destroy_the_last_user_of_its_context(void **state) {
+    (void)state;
+    wmsm_context *const shared = context;
+    context = context_with((wmsm_options){.device = WMSM_DEVICE_CPU});
+    wmsm_bases *own = load(&problem, context);
+    struct call held;
+    struct ending ending = {.job = start_held(&held, own)};
+    assert_ok(wmsm_job_on_end(ending.job, note_ending, &ending, &error), &error);
+    wmsm_context_destroy(context);
+    wmsm_bases_destroy(own);
+    open_gate();
+    signal_and_await(NULL, &ending.done);
+    assert_true(ending.status == WMSM_OK && call_is_right(&held));
+    context = shared;
+}
+
+/* Every third is withdrawn from the middle, from the back first. */
+static void a_long_queue_keeps_its_order(void **state) {
+    (void)state;
+    enum { JOBS = 90 };
+    struct call held, *calls = allocate(JOBS, sizeof *calls);
+    wmsm_job *first = start_held(&held, bases), *jobs[JOBS];
+    for (size_t i = 0; i < JOBS; i++) jobs[i] = start(&calls[i], bases, i % 5);
+    for (size_t i = JOBS; i > 0; i -= 3) wmsm_job_destroy(jobs[i - 1]);
+    jobs[JOBS - 1] = start(&calls[JOBS - 1], bases, 7);
+    open_gate();
+    assert_ok(finish(jobs[JOBS - 1], NULL, &error), &error);
+    for (size_t i = 0; i + 1 < JOBS; i++) {
+        assert_true(i % 3 == 2 ? call_is_untouched(&calls[i]) : call_is_right(&calls[i]));
+        if (i % 3 != 2) wmsm_job_destroy(jobs[i]);
+    }
+    wmsm_job_destroy(first);
+    free(calls);
+}
+
 static int set_up(void **state) {
     (void)state;
     problem = problem_create(WMSM_BN254, 512);
@@ -268,6 +388,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_queued_job_is_cancelled_without_waiting_for_those_before_it),
         cmocka_unit_test(requests_share_the_fate_of_a_load_that_has_not_ended),
         cmocka_unit_test(bases_may_be_destroyed_while_jobs_run),
+        cmocka_unit_test(a_context_its_bases_and_its_job_are_destroyed_in_any_order),
+        cmocka_unit_test(a_job_calls_back_once_however_it_ends),
+        cmocka_unit_test(a_callback_may_wait_for_later_jobs),
+        cmocka_unit_test(a_callback_may_destroy_the_last_user_of_its_context),
+        cmocka_unit_test(a_long_queue_keeps_its_order),
         cmocka_unit_test(a_load_that_fails_suggests_the_encoding_that_fits),
         cmocka_unit_test(empty_input_sums_to_the_identity),
         cmocka_unit_test(threads_share_a_context_and_its_bases),

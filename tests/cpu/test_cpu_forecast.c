@@ -24,7 +24,7 @@ static double forecast(struct shape shape) {
         msms[i] = (struct msm_terms){.count = i < shape.msms ? shape.count : 2};
     struct pool *pool;
     assert_int_equal(pool_create(shape.threads, &pool, NULL), WMSM_OK);
-    const double ms = cpu_forecast_ms(pool, &batch, shape.density);
+    const double ms = cpu_forecast_ms(pool_size(pool), &batch, shape.density);
     pool_destroy(pool);
     return ms;
 }

@@ -1,51 +1,117 @@
-# Folders depend one way: each includes only itself, the public headers, and what its row names.
+# Holds the sources to docs/architecture.md: a folder uses exactly the folders that its row in the
+# page's table names, no files include each other in a circle, and no struct name is defined twice.
 cmake_minimum_required(VERSION 3.21)
 
-set(layers
-  "include/wmsm"
-  "src/base"
-  "src/field   base"
-  "src/curve   base field"
-  "src/device  base"
-  "src/gpu     base field device"
-  "src/runtime base field device gpu"
-  "src/formats base field curve"
-  "src/msm     base field curve device gpu runtime"
-  "src/ntt     base field device gpu runtime"
-  "src/groth16 base field curve device gpu runtime formats msm ntt"
-  "src/api     base field curve device gpu runtime formats msm ntt groth16"
-  "js          base device"
-  "cli"
-  "mpi"
-  "examples")
+# Sets `paths` to the headers of src/ that a file includes.
+function(included_paths file folder)
+  set(paths "")
+  file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "[\"<](\\.\\./)*(src/)?([^\">]*)" ignored "${line}")
+    set(path ${CMAKE_MATCH_3})
+    if(EXISTS ${ROOT}/src/${path} AND NOT EXISTS ${ROOT}/${folder}/${path})
+      list(APPEND paths ${path})
+    elseif(path MATCHES "(^|/)(webgpu|wgpu)\\.h$" AND NOT folder STREQUAL "src/device")
+      message(SEND_ERROR "${file}: ${line}: only src/device talks to WebGPU")
+    endif()
+  endforeach()
+  set(paths ${paths} PARENT_SCOPE)
+endfunction()
 
-file(GLOB without_a_row RELATIVE ${ROOT}/src ${ROOT}/src/*)
-list(REMOVE_ITEM without_a_row CMakeLists.txt)
-
-foreach(row IN LISTS layers)
-  separate_arguments(allowed UNIX_COMMAND "${row}")
-  list(POP_FRONT allowed folder)
+function(check_folder folder allowed)
   string(REGEX REPLACE "^src/" "" own ${folder})
-  list(REMOVE_ITEM without_a_row ${own})
-
+  set(unused ${allowed})
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch])
-  list(FILTER files EXCLUDE REGEX "^js/(node_modules|build)/")
+  list(FILTER files EXCLUDE REGEX "/(node_modules|build|target)/")
   foreach(file IN LISTS files)
-    file(STRINGS ${ROOT}/${file} includes REGEX "^ *# *include")
-    foreach(line IN LISTS includes)
-      string(REGEX MATCH "[\"<](\\.\\./)*(src/)?(([^/\">]*)[^\">]*)" ignored "${line}")
-      set(path ${CMAKE_MATCH_3})
-      set(first ${CMAKE_MATCH_4})
-      if(EXISTS ${ROOT}/src/${path} AND NOT first STREQUAL own AND NOT first IN_LIST allowed
-         AND NOT EXISTS ${ROOT}/${folder}/${path})
-        message(SEND_ERROR "${file}: ${line}: ${folder} may not use src/${first}")
-      elseif(line MATCHES "[\"</](webgpu|wgpu)\\.h" AND NOT own STREQUAL "device")
-        message(SEND_ERROR "${file}: ${line}: only src/device talks to WebGPU")
+    included_paths(${file} ${folder})
+    foreach(path IN LISTS paths)
+      string(REGEX REPLACE "/.*" "" used ${path})
+      list(REMOVE_ITEM unused ${used})
+      if(NOT used STREQUAL own AND NOT used IN_LIST allowed)
+        message(SEND_ERROR "${file} includes ${path}, and ${folder} may not use src/${used}")
       endif()
     endforeach()
   endforeach()
-endforeach()
+  if(unused)
+    message(SEND_ERROR "${folder} does not use ${unused}: take that out of its row")
+  endif()
+endfunction()
 
-if(without_a_row)
-  message(SEND_ERROR "src/${without_a_row} has no row in ${CMAKE_CURRENT_LIST_FILE}")
-endif()
+# A row is "| `folder` | its job | folders above it |".
+function(check_table)
+  file(READ ${ROOT}/docs/architecture.md page)
+  string(REGEX MATCH "\\| Folder \\| Job \\| Uses \\|\n[-|]+\n(\\|[^\n]*\n)+" table "${page}")
+  string(REPLACE ";" "," table "${table}")
+  string(REGEX MATCHALL "\\| `[^\n]*" rows "${table}")
+  file(GLOB without_a_row RELATIVE ${ROOT}/src ${ROOT}/src/*)
+  list(REMOVE_ITEM without_a_row CMakeLists.txt)
+  foreach(row IN LISTS rows)
+    string(REGEX MATCH "^\\| `([^`]*)` \\|.*\\|([^|]*)\\|$" ignored "${row}")
+    set(folder ${CMAKE_MATCH_1})
+    string(REGEX MATCHALL "[a-z0-9]+" allowed "${CMAKE_MATCH_2}")
+    foreach(used IN LISTS allowed)
+      if(used IN_LIST without_a_row)
+        message(SEND_ERROR "${folder} names ${used}, which is not above it in the table")
+      endif()
+    endforeach()
+    check_folder(${folder} "${allowed}")
+    string(REGEX REPLACE "^src/" "" own ${folder})
+    list(REMOVE_ITEM without_a_row ${own})
+  endforeach()
+  if(without_a_row)
+    message(SEND_ERROR "src/${without_a_row} has no row in docs/architecture.md")
+  endif()
+endfunction()
+
+# A .c file and its header are one module. Modules that need no other are struck off, until none is
+# left or only circles and their users are.
+function(check_circles files)
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE "^src/|\\.[ch]$" "" module ${file})
+    included_paths(${file} src/device)
+    list(TRANSFORM paths REPLACE "\\.[ch]$" "")
+    list(REMOVE_ITEM paths ${module})
+    list(APPEND needs_${module} ${paths})
+    list(APPEND left ${module})
+  endforeach()
+  list(REMOVE_DUPLICATES left)
+  while(left AND NOT left STREQUAL before)
+    set(before ${left})
+    foreach(module IN LISTS before)
+      set(blocked NO)
+      foreach(needed IN LISTS needs_${module})
+        if(needed IN_LIST left)
+          set(blocked YES)
+        endif()
+      endforeach()
+      if(NOT blocked)
+        list(REMOVE_ITEM left ${module})
+      endif()
+    endforeach()
+  endwhile()
+  if(left)
+    message(SEND_ERROR "Some of these include each other in a circle: ${left}")
+  endif()
+endfunction()
+
+# The templates are left out: each is one of several that define the same names, by design.
+function(check_struct_names files)
+  list(FILTER files EXCLUDE REGEX "/template/")
+  foreach(file IN LISTS files)
+    file(READ ${ROOT}/${file} text)
+    string(REGEX MATCHALL "struct [a-z0-9_]+ {" definitions "${text}")
+    foreach(definition IN LISTS definitions)
+      string(MAKE_C_IDENTIFIER "${definition}" name)
+      if(DEFINED home_${name})
+        message(SEND_ERROR "'${definition}' is in both ${home_${name}} and ${file}")
+      endif()
+      set(home_${name} ${file})
+    endforeach()
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/src/*.[ch])
+check_table()
+check_circles("${sources}")
+check_struct_names("${sources}")

@@ -31,6 +31,6 @@ wmsm_status cpu_msm_stretch(const struct msm_batch *batch, const void *host_poin
                             wmsm_error *error);
 
 /* A rough forecast of cpu_msm's time, to choose a device by. */
-double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, double density);
+double cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density);
 
 #endif

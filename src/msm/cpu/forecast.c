@@ -50,8 +50,7 @@ static double pass_ns(const struct msm_batch *batch, uint64_t count, double dens
     return bit + shared / pow(working, SCALING) + (working > 1 ? WAKING_NS : 0);
 }
 
-double cpu_forecast_ms(const struct pool *pool, const struct msm_batch *batch, double density) {
-    const unsigned threads = pool_size(pool);
+double cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density) {
     struct size_class classes[65] = {0};
     uint64_t total_terms = 0;
     for (uint32_t msm = 0; msm < batch->count; msm++) {

@@ -49,7 +49,7 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
         demand->work =
             (struct work){work_class_of(WORK_MSM, batch->group->element_bytes, batch->group->degree,
                                         (double)request->terms * compute->density),
-                          cpu_forecast_ms(job->context->pool, batch, compute->density)};
+                          cpu_forecast_ms(pool_size(job->context->pool), batch, compute->density)};
     return WMSM_OK;
 }
 

@@ -32,7 +32,7 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
     const struct msm_batch batch = {.group = set->group, .msms = &like, .count = 1};
     demand->work = (struct work){
         work_class_of(WORK_LOAD, set->group->element_bytes, set->group->degree, (double)like.count),
-        cpu_forecast_ms(job->context->pool, &batch, 1)};
+        cpu_forecast_ms(pool_size(job->context->pool), &batch, 1)};
     return WMSM_OK;
 }
 
