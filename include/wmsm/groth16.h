@@ -110,6 +110,13 @@ WMSM_API void wmsm_groth16_key_destroy(wmsm_groth16_key *key);
 
 /* Proving */
 
+/* Opens the GPU, compiles and self-tests the kernels, and uploads the key, so that no proof has to.
+ * Proofs run on the context's first adapter. */
+WMSM_API wmsm_status wmsm_groth16_prepare(wmsm_context *context, wmsm_groth16_key *key,
+                                          wmsm_error *error);
+WMSM_API wmsm_status wmsm_groth16_prepare_start(wmsm_context *context, wmsm_groth16_key *key,
+                                                wmsm_job **job, wmsm_error *error);
+
 typedef struct wmsm_groth16_prove_request {
     uint32_t size;
     uint32_t skip_verification; /* 1: return the proof unchecked */

@@ -1,6 +1,7 @@
 /* Making proofs. */
 #include "api/arguments.h"
 #include "api/job.h"
+#include "groth16/jobs/prepare.h"
 #include "groth16/jobs/prove.h"
 #include "runtime/tuning.h"
 
@@ -58,4 +59,24 @@ wmsm_status wmsm_groth16_prove_start(wmsm_context *context,
     REQUIRE(job, error);
     *job = NULL;
     return job_launch(create(context, request, job, error), job);
+}
+
+static wmsm_status create_preparation(wmsm_context *context, wmsm_groth16_key *key, wmsm_job **job,
+                                      wmsm_error *error) {
+    REQUIRE(job, error);
+    *job = NULL;
+    REQUIRE(context, error);
+    REQUIRE(key, error);
+    return key_prepare_job_create(context, key, job, error);
+}
+
+wmsm_status wmsm_groth16_prepare(wmsm_context *context, wmsm_groth16_key *key, wmsm_error *error) {
+    wmsm_job *job;
+    TRY(create_preparation(context, key, &job, error));
+    return job_complete(job, NULL, error);
+}
+
+wmsm_status wmsm_groth16_prepare_start(wmsm_context *context, wmsm_groth16_key *key, wmsm_job **job,
+                                       wmsm_error *error) {
+    return job_launch(create_preparation(context, key, job, error), job);
 }

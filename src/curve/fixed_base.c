@@ -33,14 +33,14 @@ static struct operand digit_operand(const struct fixed_base *base, const uint64_
     return (struct operand){magnitude ? entry(base, window, magnitude) : NULL, false, negated};
 }
 
-struct filling {
+struct table_filling {
     const struct fixed_base *base;
     struct batch *batches; /* by worker */
 };
 
 /* From a window's first entry. Each round adds the highest entry so far to those up to it. */
 static void fill_window(void *argument, size_t window, unsigned worker) {
-    const struct filling *filling = argument;
+    const struct table_filling *filling = argument;
     const struct fixed_base *base = filling->base;
     struct batch *batch = &filling->batches[worker];
     for (size_t known = 1, count; known < (size_t)1 << (base->width - 1); known += count) {
@@ -60,7 +60,7 @@ size_t fixed_base_bytes(const struct fixed_base *base) {
 wmsm_status fixed_base_create(struct fixed_base *base, struct pool *pool, const struct group *group,
                               const void *point, unsigned width, wmsm_error *error) {
     *base = (struct fixed_base){group, width, (unsigned)divide_up(64 * WORDS, width), NULL};
-    struct filling filling = {base, malloc(pool_size(pool) * sizeof(struct batch))};
+    struct table_filling filling = {base, malloc(pool_size(pool) * sizeof(struct batch))};
     if (!filling.batches) return fail_memory(error);
     base->table = malloc(fixed_base_bytes(base));
     if (base->table) {

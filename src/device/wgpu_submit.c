@@ -3,21 +3,21 @@
 
 #include "base/clock.h"
 
-struct recording {
+struct command_encoder {
     struct wgpu_device *device;
     WGPUCommandEncoder encoder;
     WGPUComputePassEncoder pass; /* shared by consecutive dispatches; NULL between them */
     struct lap *lap;             /* NULL unless stages are timed */
 };
 
-static void end_pass(struct recording *recording) {
+static void end_pass(struct command_encoder *recording) {
     if (!recording->pass) return;
     wgpuComputePassEncoderEnd(recording->pass);
     wgpuComputePassEncoderRelease(recording->pass);
     recording->pass = NULL;
 }
 
-static wmsm_status record_dispatch(struct recording *recording, const struct command *command,
+static wmsm_status record_dispatch(struct command_encoder *recording, const struct command *command,
                                    wmsm_error *error) {
     const struct device_kernel *kernel = command->kernel;
     const wmsm_extent grid = command->grid;
@@ -39,7 +39,7 @@ static wmsm_status record_dispatch(struct recording *recording, const struct com
     return WMSM_OK;
 }
 
-static wmsm_status record_command(struct recording *recording, const struct command *command,
+static wmsm_status record_command(struct command_encoder *recording, const struct command *command,
                                   wmsm_error *error) {
     if (command->kind == COMMAND_DISPATCH) return record_dispatch(recording, command, error);
     if (command->bytes == 0) return WMSM_OK;
@@ -59,7 +59,7 @@ static wmsm_status record_command(struct recording *recording, const struct comm
     return WMSM_OK;
 }
 
-static wmsm_status record_all(struct recording *recording, const struct command *commands,
+static wmsm_status record_all(struct command_encoder *recording, const struct command *commands,
                               size_t count, wmsm_error *error) {
     wmsm_status status = WMSM_OK;
     for (size_t i = 0; i < count && status == WMSM_OK; i++) {
@@ -78,7 +78,7 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
                         wmsm_error *error) {
     struct wgpu_device *device = wgpu_device_of(base);
     TRY(wgpu_check(device, error));
-    struct recording recording = {.device = device};
+    struct command_encoder recording = {.device = device};
     if (device->time_stages) TRY(wgpu_lap_start(device, &recording.lap, error));
 
     recording.encoder = wgpuDeviceCreateCommandEncoder(device->handle, NULL);

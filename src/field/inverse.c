@@ -22,13 +22,13 @@ enum { LIMB_BITS = 8 * sizeof(limb) - 2, MAX_LIMBS = 64 * MAX_ELEMENT_WORDS / LI
 static const unsigned_limb limb_mask = (unsigned_limb)-1 >> 2;
 
 /* (f, g) becomes (u f + v g, q f + r g) / 2^LIMB_BITS. */
-struct matrix {
+struct transition {
     limb u, v, q, r;
 };
 
 static limb low_limb(double_limb value) { return (limb)((unsigned_limb)value & limb_mask); }
 
-static struct matrix division_steps(int *delta, unsigned_limb f, unsigned_limb g) {
+static struct transition division_steps(int *delta, unsigned_limb f, unsigned_limb g) {
     unsigned_limb u = 1, v = 0, q = 0, r = 1;
     for (int left = LIMB_BITS;;) {
         const int zeros = __builtin_ctzll(g | (unsigned_limb)1 << left);
@@ -37,7 +37,7 @@ static struct matrix division_steps(int *delta, unsigned_limb f, unsigned_limb g
         v <<= zeros;
         *delta += zeros;
         left -= zeros;
-        if (left == 0) return (struct matrix){(limb)u, (limb)v, (limb)q, (limb)r};
+        if (left == 0) return (struct transition){(limb)u, (limb)v, (limb)q, (limb)r};
         if (*delta > 0) {
             const unsigned_limb old_f = f, old_u = u, old_v = v;
             *delta = -*delta;
@@ -54,7 +54,7 @@ static struct matrix division_steps(int *delta, unsigned_limb f, unsigned_limb g
     }
 }
 
-static void transform(limb *f, limb *g, struct matrix m, unsigned n) {
+static void transform(limb *f, limb *g, struct transition m, unsigned n) {
     double_limb next_f = 0, next_g = 0;
     for (unsigned i = 0; i < n; i++, next_f >>= LIMB_BITS, next_g >>= LIMB_BITS) {
         next_f += (double_limb)m.u * f[i] + (double_limb)m.v * g[i];
@@ -75,7 +75,7 @@ static limb correction(limb x, limb y, const limb *d, const limb *e, unsigned_li
     return lift - (limb)((p_inverse * low + (unsigned_limb)lift) & limb_mask);
 }
 
-static void transform_modulo(limb *d, limb *e, struct matrix m, const limb *p,
+static void transform_modulo(limb *d, limb *e, struct transition m, const limb *p,
                              unsigned_limb p_inverse, unsigned n) {
     const limb for_d = correction(m.u, m.v, d, e, p_inverse, n);
     const limb for_e = correction(m.q, m.r, d, e, p_inverse, n);
@@ -133,7 +133,8 @@ void modular_divide(uint64_t *quotient, const uint64_t *numerator, const uint64_
 
     unsigned length = n; /* of f and g, which shrink */
     for (int delta = 1; !is_zero(g, length);) {
-        const struct matrix m = division_steps(&delta, (unsigned_limb)f[0], (unsigned_limb)g[0]);
+        const struct transition m =
+            division_steps(&delta, (unsigned_limb)f[0], (unsigned_limb)g[0]);
         transform(f, g, m, length);
         transform_modulo(d, e, m, modulus, p_inverse, n);
         if (length > 1 && is_sign_only(f[length - 1]) && is_sign_only(g[length - 1])) {

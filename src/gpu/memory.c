@@ -25,6 +25,29 @@ void memory_trim(struct memory *memory) {
     while (memory->idle_count) release_idle(memory, memory->idle_count - 1);
 }
 
+static struct command clearing_of(const struct buffer *buffer) {
+    return (struct command){.kind = COMMAND_CLEAR,
+                            .stage = WMSM_STAGE_UPLOAD,
+                            .buffers = {buffer->handle},
+                            .bytes = buffer->bytes / 4 * 4};
+}
+
+/* A device that refuses this is lost, and its memory with it. */
+static void submit_clearings(struct memory *memory, const struct command *commands, size_t count) {
+    if (count) (void)memory->device->ops->submit(memory->device, commands, count, NULL);
+}
+
+void memory_wipe(struct memory *memory) {
+    struct command commands[MAX_IDLE_BUFFERS];
+    size_t count = 0;
+    for (struct buffer *idle = memory->idle; idle < memory->idle + memory->idle_count; idle++) {
+        if (idle->secret) commands[count++] = clearing_of(idle);
+        idle->secret = false;
+    }
+    submit_clearings(memory, commands, count);
+    memory->holds_secrets = false;
+}
+
 wmsm_status memory_poll_device(struct memory *memory, wmsm_error *error) {
     wmsm_error answer;
     wmsm_status status;
@@ -60,7 +83,11 @@ static wmsm_status create(struct memory *memory, const struct buffer_need *need,
     struct device_buffer *handle = NULL;
     TRY(memory->device->ops->buffer_create(memory->device, need->name, need->use, need->bytes,
                                            &handle, error));
-    *buffer = (struct buffer){handle, need->name, need->bytes, ++memory->created};
+    *buffer = (struct buffer){.handle = handle,
+                              .name = need->name,
+                              .use = need->use,
+                              .bytes = need->bytes,
+                              .serial = ++memory->created};
     memory->used_bytes += need->bytes;
     memory->peak_bytes = MAX(memory->peak_bytes, memory->used_bytes + memory->idle_bytes);
     return WMSM_OK;
@@ -113,6 +140,8 @@ void buffers_return(struct memory *memory, struct buffer *buffers, size_t count)
         if (buffer->serial) buffers_release(memory, buffer, 1); /* it may yet turn out unusable */
         if (!buffer->handle) continue;
         if (memory->idle_count == MAX_IDLE_BUFFERS) release_idle(memory, 0);
+        buffer->secret = memory->holds_secrets &&
+                         (buffer->use == BUFFER_STORAGE || buffer->use == BUFFER_READBACK);
         memory->idle[memory->idle_count++] = *buffer;
         memory->idle_bytes += buffer->bytes;
         memory->used_bytes -= buffer->bytes;
@@ -122,6 +151,11 @@ void buffers_return(struct memory *memory, struct buffer *buffers, size_t count)
 
 void buffers_release(struct memory *memory, struct buffer *buffers, size_t count) {
     for (struct buffer *buffer = buffers; buffer < buffers + count; buffer++) {
+        if (memory->holds_secrets && buffer->handle && buffer->use == BUFFER_STORAGE &&
+            !buffer->serial) {
+            const struct command clearing = clearing_of(buffer);
+            submit_clearings(memory, &clearing, 1);
+        }
         if (buffer->handle) memory->device->ops->buffer_release(memory->device, buffer->handle);
         memory->used_bytes -= buffer->bytes;
         *buffer = (struct buffer){0};

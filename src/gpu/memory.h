@@ -18,6 +18,8 @@ struct buffer_need {
 struct buffer {
     struct device_buffer *handle; /* NULL for no buffer */
     const char *name;
+    enum buffer_use use;
+    bool secret;     /* it is idle, and still holds what must be wiped */
     uint64_t bytes;  /* at least what was needed */
     uint64_t serial; /* its number in the order of creation; 0 once the device has confirmed it */
 };
@@ -31,6 +33,7 @@ struct memory {
      * with a serial up to `refused` is then taken to be unusable. */
     uint64_t created, refused;
     wmsm_error refusal;
+    bool holds_secrets; /* set by a task: what is given back must be wiped, until memory_wipe */
 };
 
 /* What the budget leaves to borrow. */
@@ -40,6 +43,10 @@ static inline uint64_t memory_available(const struct memory *memory) {
 
 /* Releases the idle buffers. */
 void memory_trim(struct memory *memory);
+
+/* Has the GPU clear all that was returned since `holds_secrets` was set, and does not wait for
+ * that. Upload buffers are the host's to clear: see upload_wipe. */
+void memory_wipe(struct memory *memory);
 
 /* The device's `state`, except that a late WMSM_ERROR_MEMORY is kept for buffers_confirm. */
 wmsm_status memory_poll_device(struct memory *memory, wmsm_error *error);

@@ -1,6 +1,7 @@
 #include "gpu/upload.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -61,5 +62,19 @@ wmsm_status upload_vector(struct run *run, const struct item_source *source,
                  range.count * item_bytes);
         *done += range.count;
     }
+    return WMSM_OK;
+}
+
+static wmsm_status write_zeros(const void *argument, uint64_t first, size_t count, void *out,
+                               wmsm_error *error) {
+    (void)argument, (void)first, (void)error;
+    memset(out, 0, count);
+    return WMSM_OK;
+}
+
+wmsm_status upload_wipe(struct run *run, unsigned *wiped, wmsm_error *error) {
+    const struct item_source zeros = {write_zeros, NULL, 1};
+    for (const struct buffer *upload; *wiped < run->uploads; ++*wiped)
+        TRY(upload_items(run, &zeros, 0, (size_t)run->upload_bytes, &upload, error));
     return WMSM_OK;
 }

@@ -26,4 +26,8 @@ wmsm_status upload_vector(struct run *run, const struct item_source *source,
                           const struct gpu_vector *vector, uint64_t *done, uint64_t end,
                           wmsm_error *error);
 
+/* Overwrites the run's upload buffers with zeros, counting them in `*wiped`. After WMSM_PENDING,
+ * ask again. */
+wmsm_status upload_wipe(struct run *run, unsigned *wiped, wmsm_error *error);
+
 #endif

@@ -40,14 +40,14 @@ struct wmsm_cache {
 };
 
 /* A caller's points beside a packed copy, in ranges of TASK_POINTS. */
-struct sweep {
+struct cache_sweep {
     const struct point_source *source;
     uint8_t *packed;
     uint64_t count;
     atomic_bool differs;
 };
 
-static bool range_agrees(const struct sweep *sweep, uint64_t first, uint64_t count) {
+static bool range_agrees(const struct cache_sweep *sweep, uint64_t first, uint64_t count) {
     const size_t bytes = sweep->source->layout.bytes, stride = sweep->source->layout.stride;
     const uint8_t *given = sweep->source->bytes + first * stride;
     const uint8_t *packed = sweep->packed + first * bytes;
@@ -59,7 +59,7 @@ static bool range_agrees(const struct sweep *sweep, uint64_t first, uint64_t cou
 
 static void compare_range(void *argument, size_t task, unsigned worker) {
     (void)worker;
-    struct sweep *sweep = argument;
+    struct cache_sweep *sweep = argument;
     const uint64_t first = (uint64_t)task * TASK_POINTS;
     if (!atomic_load(&sweep->differs) &&
         !range_agrees(sweep, first, MIN(sweep->count - first, TASK_POINTS)))
@@ -68,14 +68,14 @@ static void compare_range(void *argument, size_t task, unsigned worker) {
 
 static void copy_range(void *argument, size_t task, unsigned worker) {
     (void)worker;
-    const struct sweep *sweep = argument;
+    const struct cache_sweep *sweep = argument;
     const size_t bytes = sweep->source->layout.bytes, stride = sweep->source->layout.stride;
     const size_t first = task * TASK_POINTS, end = (size_t)MIN(sweep->count, first + TASK_POINTS);
     for (size_t i = first; i < end; i++)
         memcpy(sweep->packed + i * bytes, sweep->source->bytes + i * stride, bytes);
 }
 
-static void run_sweep(wmsm_cache *cache, pool_task run, struct sweep *sweep) {
+static void run_sweep(wmsm_cache *cache, pool_task run, struct cache_sweep *sweep) {
     pool_run(cache->pool, run, sweep, (size_t)(round_up(sweep->count, TASK_POINTS) / TASK_POINTS));
 }
 
@@ -85,9 +85,9 @@ static uint64_t count_of(const struct cached_set *set) { return set->bases->set.
 static bool overlaps(wmsm_cache *cache, const struct cached_set *set,
                      const struct cache_query *query) {
     if (memcmp(&set->settings, &query->settings, sizeof set->settings) != 0) return false;
-    struct sweep sweep = {.source = &query->points,
-                          .packed = set->points,
-                          .count = MIN(count_of(set), query->points.count)};
+    struct cache_sweep sweep = {.source = &query->points,
+                                .packed = set->points,
+                                .count = MIN(count_of(set), query->points.count)};
     /* Most sets differ at one end or the other, and need wake no worker. */
     const uint64_t glance = MIN(sweep.count, GLANCE_POINTS);
     if (!range_agrees(&sweep, 0, glance) || !range_agrees(&sweep, sweep.count - glance, glance))
@@ -187,7 +187,7 @@ static bool make_room(wmsm_cache *cache, const struct cache_query *query, uint64
 /* Without memory for the copy, the load goes on as if there were no cache. */
 static void keep(wmsm_cache *cache, const struct cache_query *query, wmsm_bases *bases,
                  uint64_t cost) {
-    struct sweep sweep = {.source = &query->points, .count = query->points.count};
+    struct cache_sweep sweep = {.source = &query->points, .count = query->points.count};
     sweep.packed = malloc((size_t)sweep.count * query->points.layout.bytes);
     if (!sweep.packed) return;
     run_sweep(cache, copy_range, &sweep);

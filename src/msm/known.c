@@ -49,7 +49,7 @@ static void point_of(const struct group *group, uint64_t k, void *host_point) {
 }
 
 /* Each array has room for a row. */
-struct rows {
+struct known_rows {
     const struct group *group;
     struct pair *pairs;
     uint8_t *table, *points; /* host points */
@@ -57,8 +57,8 @@ struct rows {
 };
 
 /* sums[i] = points[i] + k G. */
-static void shift_points(const struct rows *rows, const uint8_t *points, size_t count, uint64_t k,
-                         uint8_t *sums) {
+static void shift_points(const struct known_rows *rows, const uint8_t *points, size_t count,
+                         uint64_t k, uint8_t *sums) {
     const struct group *group = rows->group;
     uint64_t shift[MAX_POINT_WORDS];
     point_of(group, k, shift);
@@ -81,7 +81,7 @@ wmsm_status known_points(const struct group *group, uint64_t seed, uint64_t firs
         return WMSM_OK;
     }
     const size_t point_bytes = group_host_point_bytes(group), cell_bytes = group->cell_bytes;
-    struct rows rows = {.group = group};
+    struct known_rows rows = {.group = group};
     rows.pairs =
         malloc(ROW * (sizeof(struct pair) + 2 * point_bytes + (1 + SCRATCH_CELLS) * cell_bytes));
     if (!rows.pairs) return fail_memory(error);

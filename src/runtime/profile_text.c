@@ -52,7 +52,7 @@ wmsm_status records_print(const struct records *records, char **chars, wmsm_erro
     return text_finish(&text, chars, error);
 }
 
-struct reader {
+struct line_reader {
     const char *next, *end;
     unsigned line_number;
     uint32_t crc; /* of the lines before this one, as they were printed */
@@ -64,7 +64,7 @@ static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c ==
 
 /* Moves to the next line that is not blank, trimmed. False at the end, and at a line that we cannot
  * have written. */
-static bool read_line(struct reader *reader) {
+static bool read_line(struct line_reader *reader) {
     if (reader->line[0])
         reader->crc = crc32_of(crc32_of(reader->crc, reader->line, strlen(reader->line)), "\n", 1);
     for (; reader->next < reader->end && is_blank(*reader->next); reader->next++)
@@ -83,15 +83,15 @@ static bool read_line(struct reader *reader) {
     return true;
 }
 
-static bool take(struct reader *reader, const char *prefix) {
+static bool take(struct line_reader *reader, const char *prefix) {
     if (strncmp(reader->at, prefix, strlen(prefix)) != 0) return false;
     reader->at += strlen(prefix);
     return true;
 }
 
 /* Up to the first of `stops`, or to the end of the line. */
-static bool take_string(struct reader *reader, const char *prefix, const char *stops, char *out,
-                        size_t size) {
+static bool take_string(struct line_reader *reader, const char *prefix, const char *stops,
+                        char *out, size_t size) {
     if (!take(reader, prefix)) return false;
     const size_t length = strcspn(reader->at, stops);
     if (length == 0 || length >= size) return false;
@@ -101,14 +101,14 @@ static bool take_string(struct reader *reader, const char *prefix, const char *s
     return true;
 }
 
-static bool take_number(struct reader *reader, const char *prefix, uint32_t *number) {
+static bool take_number(struct line_reader *reader, const char *prefix, uint32_t *number) {
     char digits[10];
     if (!take_string(reader, prefix, " ", digits, sizeof digits)) return false;
     *number = (uint32_t)strtoul(digits, NULL, 10);
     return strspn(digits, "0123456789") == strlen(digits);
 }
 
-static bool take_name(struct reader *reader, const char *prefix, const char *const *names,
+static bool take_name(struct line_reader *reader, const char *prefix, const char *const *names,
                       uint32_t *value) {
     char name[16];
     if (!take_string(reader, prefix, " ", name, sizeof name)) return false;
@@ -117,14 +117,14 @@ static bool take_name(struct reader *reader, const char *prefix, const char *con
     return false;
 }
 
-static bool take_adapter(struct reader *reader, struct record_key *key) {
+static bool take_adapter(struct line_reader *reader, struct record_key *key) {
     key->driver[0] = '\0';
     return take_string(reader, "adapter ", "", key->adapter, sizeof key->adapter) &&
            read_line(reader) && take(reader, "driver") &&
            (!*reader->at || take_string(reader, " ", "", key->driver, sizeof key->driver));
 }
 
-static bool take_record(struct reader *reader, struct record *record) {
+static bool take_record(struct line_reader *reader, struct record *record) {
     wmsm_tuning tuning = WMSM_INIT(wmsm_tuning);
     uint32_t limits, field, accumulator;
     if (!(take_string(reader, "tuned ", " ", record->key.curve, sizeof record->key.curve) &&
@@ -146,7 +146,7 @@ static bool take_record(struct reader *reader, struct record *record) {
            record->microseconds > 0;
 }
 
-static wmsm_status take_header(struct reader *reader, wmsm_error *error) {
+static wmsm_status take_header(struct line_reader *reader, wmsm_error *error) {
     uint32_t version;
     if (!read_line(reader) || !take_number(reader, "wmsm-profile ", &version) || *reader->at)
         return fail(error, WMSM_ERROR_PROFILE, "this is not a wmsm tuning profile");
@@ -157,7 +157,7 @@ static wmsm_status take_header(struct reader *reader, wmsm_error *error) {
     return WMSM_OK;
 }
 
-static wmsm_status take_checksum(struct reader *reader, wmsm_error *error) {
+static wmsm_status take_checksum(struct line_reader *reader, wmsm_error *error) {
     char expected[9];
     (void)snprintf(expected, sizeof expected, "%08" PRIx32, reader->crc);
     if (strcmp(reader->at, expected) != 0)
@@ -173,7 +173,7 @@ wmsm_status records_parse(struct records *records, const char *text, size_t leng
     if (length > MAX_TEXT_BYTES)
         return fail(error, WMSM_ERROR_PROFILE, "a tuning profile has at most %d bytes, not %zu",
                     MAX_TEXT_BYTES, length);
-    struct reader reader = {.next = text, .end = text + length, .line_number = 1};
+    struct line_reader reader = {.next = text, .end = text + length, .line_number = 1};
     if (length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) reader.next += 3;
     TRY(take_header(&reader, error));
 

@@ -283,7 +283,8 @@ static void note_ending(void *user, wmsm_status status) {
     struct ending *ending = user;
     ending->calls++;
     ending->status = status;
-    if (ending->follower) ending->status = wmsm_compute(context, &ending->follower->request, NULL, NULL);
+    if (ending->follower)
+        ending->status = wmsm_compute(context, &ending->follower->request, NULL, NULL);
     wmsm_job_destroy(ending->job);
     signal_and_await(&ending->done, NULL);
 }

@@ -320,12 +320,9 @@ wmsm_status __wrap_platform_create(struct platform **platform, wmsm_error *error
     return WMSM_OK;
 }
 
-double __real_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch,
-                              double density);
-double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch,
-                              double density);
-double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch,
-                              double density) {
+double __real_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density);
+double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density);
+double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density) {
     return plan.cpu_ms > 0 ? plan.cpu_ms : __real_cpu_forecast_ms(threads, batch, density);
 }
 

@@ -7,3 +7,9 @@ wmsm_add_test(groth16_stages SOURCES stages.c LIBRARIES wmsm_groth16_support wms
 foreach(part vectors)
   wmsm_add_test(groth16_${part} SOURCES ${part}.c LIBRARIES wmsm_groth16_support)
 endforeach()
+
+# tests/msm/run-full has every layout on both curves.
+wmsm_add_test_program(groth16_gpu SOURCES gpu.c LIBRARIES wmsm_groth16_support)
+wmsm_add_test_command(groth16_gpu_bn254 GPU COMMAND test_groth16_gpu bn254 wide adapter)
+wmsm_add_test_command(groth16_gpu_bls12-381 GPU COMMAND test_groth16_gpu bls12-381 wide compat
+                      LABELS shaders)

@@ -2,7 +2,7 @@
 #include "support/testing.h"
 
 #include "curve/registry.h"
-#include "msm/plan/plan.h"
+#include "msm/plan/planner.h"
 #include "support/random.h"
 
 enum { MOST_MSMS = 6, MOST_TERMS = 3000 };

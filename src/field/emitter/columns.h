@@ -2,7 +2,7 @@
 #ifndef WMSM_FIELD_EMITTER_COLUMNS_H
 #define WMSM_FIELD_EMITTER_COLUMNS_H
 
-#include "field/emitter/limbs.h"
+#include "field/emitter/shape.h"
 
 /* (a * b [+ c * d] [+ m * p]) / 2^(bits * the limbs of b), where m makes the division exact. */
 struct sum {

@@ -1,4 +1,4 @@
-// Fp, on top of the emitted limb arithmetic. limbs.h explains limbs and magnitudes.
+// Fp, on top of the emitted limb arithmetic. shape.h explains limbs and magnitudes.
 //
 // fp_mul(a, b), fp_sqr(a) and fp_mul_add(a, b, c, d) = a b + c d give magnitude 1 while the factors'
 // magnitudes multiply to at most 30, summed over both products. Sums add magnitudes.

@@ -6,6 +6,7 @@
 
 static void free_key(struct resource *resource) {
     wmsm_groth16_key *key = (wmsm_groth16_key *)resource;
+    gpu_key_destroy(key->gpu);
     key_release(&key->owned);
     free(key);
 }
@@ -20,6 +21,15 @@ wmsm_groth16_key *groth16_key_create(wmsm_context *context, const wmsm_tuning *t
     /* This stands if the load is destroyed before it begins. */
     error_describe(&key->failure, WMSM_ERROR_CANCELLED, "the job was cancelled");
     return key;
+}
+
+wmsm_status groth16_key_use(wmsm_groth16_key *key, wmsm_error *error) {
+    wmsm_context *context = key->resource.context;
+    if (!key->host)
+        return fail(error, key->failure.status, "the key failed to load: %.460s",
+                    key->failure.message);
+    if (key->gpu || context->options.device == WMSM_DEVICE_CPU) return WMSM_OK;
+    return gpu_key_create(context, key->host, &key->gpu, error);
 }
 
 struct key_job {

@@ -4,6 +4,8 @@
 #include "base/first_failure.h"
 #include "base/wipe.h"
 #include "groth16/cpu.h"
+#include "groth16/forecast.h"
+#include "groth16/gpu/sums.h"
 
 struct prove_job {
     wmsm_job job;
@@ -13,6 +15,12 @@ struct prove_job {
     const struct proving_key *key;
     struct proof_layouts layouts;
     uint64_t *public_signals;
+    struct query_densities densities; /* only under WMSM_DEVICE_AUTO */
+
+    struct key_readiness readiness;
+    struct task *task;
+    bool is_blinded, is_summed, is_proven;
+    struct proof proof;
 
     /* Secret, like the request's witness. */
     struct finish finish;
@@ -29,10 +37,8 @@ static void end_stage(wmsm_job *job, wmsm_stage stage, double *since) {
 static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error) {
     struct prove_job *self = (struct prove_job *)job;
     struct prove_request *request = &self->request;
+    TRY(groth16_key_use(request->key, error));
     const struct proving_key *key = self->key = request->key->host;
-    if (!key)
-        return fail(error, request->key->failure.status, "the key failed to load: %.460s",
-                    request->key->failure.message);
     if (request->verifies && !key->can_verify)
         return fail(error, WMSM_ERROR_ARGUMENT,
                     "the key has no gamma and no IC, so its proofs need skip_verification");
@@ -41,35 +47,43 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
     self->public_signals = calloc((size_t)key->public_count + 1, SCALAR_BYTES);
     if (!self->public_signals) return fail_memory(error);
     TRY(signals_read(&request->witness.source, 1, key->public_count, self->public_signals, error));
-    demand->device = WMSM_DEVICE_CPU;
-    demand->reason = "proofs run on the CPU";
+    demand->one_adapter = true;
+    if (job->context->options.device != WMSM_DEVICE_AUTO) return WMSM_OK;
+    self->densities = witness_densities(key, &request->witness.source);
+    demand->work = proof_work(key, &self->densities, pool_size(job->context->pool));
     return WMSM_OK;
 }
 
 /* All that does not depend on the sums. */
 static wmsm_status prepare(struct prove_job *self, wmsm_error *error) {
+    if (self->is_blinded) return WMSM_OK;
     double since = clock_ms();
     TRY(finish_prepare(&self->finish, self->key, self->job.context->pool, self->public_signals,
                        self->request.verifies, error));
     end_stage(&self->job, WMSM_STAGE_BLINDING, &since);
+    self->is_blinded = true;
     return WMSM_OK;
 }
 
-/* From the sums to the caller's results. */
-static wmsm_status conclude(struct prove_job *self, wmsm_error *error) {
-    const struct prove_request *request = &self->request;
+/* From the sums to a proof that has been checked. */
+static wmsm_status assemble(struct prove_job *self, wmsm_error *error) {
     const struct proving_key *key = self->key;
     struct pool *pool = self->job.context->pool;
-    struct proof proof;
     double since = clock_ms();
-    finish_assemble(&self->finish, key, pool, &self->sums, &proof);
+    finish_assemble(&self->finish, key, pool, &self->sums, &self->proof);
     end_stage(&self->job, WMSM_STAGE_ASSEMBLY, &since);
-    TRY(finish_check(&self->finish, key, pool, &proof, error));
+    TRY(finish_check(&self->finish, key, pool, &self->proof, error));
     end_stage(&self->job, WMSM_STAGE_VERIFY, &since);
+    self->is_proven = true;
+    return WMSM_OK;
+}
 
-    points_encode(key->g1, &self->layouts.g1, proof.a, 1, request->a);
-    points_encode(key->g2, &self->layouts.g2, proof.b, 1, request->b);
-    points_encode(key->g1, &self->layouts.g1, proof.c, 1, request->c);
+static wmsm_status write_results(const struct prove_job *self) {
+    const struct prove_request *request = &self->request;
+    const struct proving_key *key = self->key;
+    points_encode(key->g1, &self->layouts.g1, self->proof.a, 1, request->a);
+    points_encode(key->g2, &self->layouts.g2, self->proof.b, 1, request->b);
+    points_encode(key->g1, &self->layouts.g1, self->proof.c, 1, request->c);
     if (request->public_signals)
         memcpy(request->public_signals, self->public_signals,
                (size_t)key->public_count * SCALAR_BYTES);
@@ -102,8 +116,7 @@ static wmsm_status sum_on_cpu(struct prove_job *self, uint64_t *signals, wmsm_er
     return WMSM_OK;
 }
 
-static wmsm_status cpu_step(wmsm_job *job, wmsm_error *error) {
-    struct prove_job *self = (struct prove_job *)job;
+static wmsm_status prove_on_cpu(struct prove_job *self, wmsm_error *error) {
     TRY(prepare(self, error));
     const uint64_t bytes =
         (self->key->signal_count + 3 * (uint64_t)self->key->domain) * SCALAR_BYTES;
@@ -111,7 +124,74 @@ static wmsm_status cpu_step(wmsm_job *job, wmsm_error *error) {
     if (!signals) return fail_memory(error);
     const wmsm_status status = sum_on_cpu(self, signals, error);
     wipe_and_free(signals, (size_t)bytes);
-    return status == WMSM_OK ? conclude(self, error) : status;
+    return status == WMSM_OK ? assemble(self, error) : status;
+}
+
+static wmsm_status cpu_step(wmsm_job *job, wmsm_error *error) {
+    struct prove_job *self = (struct prove_job *)job;
+    if (!self->is_proven) TRY(prove_on_cpu(self, error));
+    return write_results(self);
+}
+
+static wmsm_status gpu_forecast(wmsm_job *job, struct adapter *adapter, struct prospect *prospect,
+                                wmsm_error *error) {
+    const struct prove_job *self = (struct prove_job *)job;
+    return gpu_key_forecast(self->request.key->gpu, adapter, &self->request.tuning,
+                            &self->densities, prospect, error);
+}
+
+static void gpu_precompile(wmsm_job *job, struct adapter *adapter) {
+    const struct prove_request *request = &((struct prove_job *)job)->request;
+    gpu_key_precompile(request->key->gpu, adapter, &request->tuning);
+}
+
+static wmsm_status sum_on_gpu(struct prove_job *self, struct adapter *adapter, double *progress,
+                              wmsm_error *error) {
+    struct prove_request *request = &self->request;
+    if (!self->task) {
+        TRY(gpu_key_make_ready(request->key->gpu, adapter, &request->tuning, &self->readiness,
+                               error));
+        TRY(gpu_take_times(adapter->gpu, NULL, error)); /* those of self-tests and uploads */
+        TRY(gpu_sums_start(request->key->gpu, adapter, &self->readiness, &request->witness.source,
+                           &self->sums, &self->job.report.window, &self->task, error));
+    }
+    const wmsm_status status = task_advance(&self->task, error);
+    if (status != WMSM_PENDING) return status;
+    *progress = self->task->progress;
+    if (self->task->submitted) TRY(prepare(self, error)); /* while the GPU works */
+    return status;
+}
+
+static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *progress,
+                            wmsm_error *error) {
+    struct prove_job *self = (struct prove_job *)job;
+    if (!self->is_summed) TRY(sum_on_gpu(self, adapter, progress, error));
+    self->is_summed = true;
+    if (!job->context->options.time_stages) return WMSM_OK;
+    double ms[WMSM_STAGE_SLOTS];
+    TRY(gpu_take_times(adapter->gpu, ms, error));
+    for (size_t stage = 0; stage < WMSM_STAGE_SLOTS; stage++)
+        job->report.stage_ms[stage] += ms[stage];
+    return WMSM_OK;
+}
+
+/* If the GPU's proof does not verify, the CPU's shows whether the GPU or the witness is at fault.
+ */
+static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
+    struct prove_job *self = (struct prove_job *)job;
+    TRY(prepare(self, error));
+    if (assemble(self, error) != WMSM_OK) {
+        TRY(prove_on_cpu(self, error));
+        return fail(error, WMSM_ERROR_DEVICE, "the GPU's proof did not verify, and the CPU's did");
+    }
+    gpu_key_report(self->request.key->gpu, &self->readiness, job);
+    return write_results(self);
+}
+
+static void gpu_stop(wmsm_job *job) {
+    struct prove_job *self = (struct prove_job *)job;
+    task_drop(&self->task);
+    key_readiness_stop(&self->readiness);
 }
 
 static void end(wmsm_job *job, wmsm_status status) {
@@ -123,7 +203,16 @@ static void end(wmsm_job *job, wmsm_status status) {
     free(self->public_signals);
 }
 
-static const struct operation proving = {.begin = begin, .cpu_step = cpu_step, .end = end};
+static const struct operation proving = {
+    .begin = begin,
+    .gpu_forecast = gpu_forecast,
+    .gpu_precompile = gpu_precompile,
+    .gpu_step = gpu_step,
+    .gpu_finish = gpu_finish,
+    .gpu_stop = gpu_stop,
+    .cpu_step = cpu_step,
+    .end = end,
+};
 
 wmsm_status prove_job_create(wmsm_context *context, const struct prove_request *request,
                              wmsm_job **job, wmsm_error *error) {

@@ -35,7 +35,7 @@ static struct census census_like(const struct msm_batch *batch, uint64_t count, 
 static double pass_ns(const struct msm_batch *batch, uint64_t count, double density,
                       unsigned threads) {
     const struct census census = census_like(batch, count, density);
-    struct windows windows;
+    struct cpu_windows windows;
     windows_choose(&windows, &census, 0, threads);
 
     const bool edwards = batch->group->shape == SHAPE_EDWARDS;

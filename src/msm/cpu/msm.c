@@ -37,7 +37,7 @@ struct pass_run {
     struct workspace *workspaces; /* by worker; the first has the blocks */
     uint32_t msm, count;
     uint64_t first;
-    struct pass pass;
+    struct cpu_pass pass;
     struct failure failure;
 };
 
@@ -62,7 +62,7 @@ static void fill_task(void *argument, size_t task, unsigned worker) {
 
 /* A stretch is one slice. */
 static uint64_t slice_start(const struct pass_run *self, size_t index) {
-    const struct windows *windows = &self->pass.windows;
+    const struct cpu_windows *windows = &self->pass.windows;
     const struct stretch *stretch = self->run->stretch;
     if (!stretch) return rounds_slice_start(&windows->rounds, (unsigned)index);
     return (uint64_t)((index ? stretch->to : stretch->from) * (double)windows->entries);

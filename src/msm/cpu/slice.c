@@ -32,7 +32,7 @@ struct tile {
 };
 
 struct slice {
-    const struct pass *pass;
+    const struct cpu_pass *pass;
     struct adder *adder;
     uint64_t start, end; /* on the line of entries */
     group_point *sum;    /* in units of 2^shift */
@@ -68,7 +68,7 @@ static void tile_lay_out(struct tile *tile, const struct window *windows, unsign
 
 /* Booth's digit: the window's bits, with the top one counting negatively, plus the bit below. It
  * needs no carry from other windows. */
-static void send_digits(struct adder *adder, const struct term *terms, size_t count,
+static void send_digits(struct adder *adder, const struct recoded_term *terms, size_t count,
                         struct window window, uint32_t first_slot, unsigned half,
                         unsigned magnitude_bits) {
     const unsigned lacks_bit_below = window.shift == 0;
@@ -95,7 +95,7 @@ static uint64_t clip(uint64_t position, uint64_t line, struct window window) {
 
 static wmsm_status fill_buckets(const struct slice *slice, const struct tile *tile, uint64_t line,
                                 unsigned half) {
-    const struct pass *pass = slice->pass;
+    const struct cpu_pass *pass = slice->pass;
     for (unsigned i = 0; i < tile->window_count; i++) {
         const struct window window = pass->windows.list[tile->first_window + i];
         const uint64_t from = clip(slice->start, line, window), to = clip(slice->end, line, window);
@@ -153,7 +153,7 @@ static void weigh_buckets(struct slice *slice, const struct tile *tile) {
 /* `entries` of the tile's windows, which start at `line`, are in the slice. */
 static wmsm_status sum_tile(struct slice *slice, const struct tile *tile, uint64_t line,
                             uint64_t entries) {
-    const struct pass *pass = slice->pass;
+    const struct cpu_pass *pass = slice->pass;
     /* Rounding may give a slice one more term from each block of a window. */
     const uint64_t most_entries = 2 * (entries + pass->block_count * tile->window_count);
     const uint32_t full = (uint32_t)MIN(tile->buckets, most_entries) + tile->slots - tile->buckets;
@@ -171,8 +171,8 @@ static wmsm_status sum_tile(struct slice *slice, const struct tile *tile, uint64
     return WMSM_OK;
 }
 
-wmsm_status slice_sum(const struct pass *pass, uint64_t start, uint64_t end, struct adder *adder,
-                      group_point *sum, wmsm_error *error) {
+wmsm_status slice_sum(const struct cpu_pass *pass, uint64_t start, uint64_t end,
+                      struct adder *adder, group_point *sum, wmsm_error *error) {
     const struct window *windows = pass->windows.list;
     struct slice slice = {
         .pass = pass, .adder = adder, .start = start, .end = end, .sum = sum, .error = error};

@@ -104,7 +104,7 @@ void block_fill(struct block *block, const struct recoder *recoder, uint64_t *sc
     }
     for (uint32_t i = 0; i < count; i++) {
         if (lengths[i] == 0) continue;
-        struct term *term = &block->terms[places[lengths[i]]++];
+        struct recoded_term *term = &block->terms[places[lengths[i]]++];
         memcpy(term->magnitude, scalars + (size_t)i * SCALAR_WORDS, SCALAR_BYTES);
         for (unsigned half = 0; half < 2; half++)
             term->base[half] = reference_to_base(first + i) | (signs[i] >> half & 1U);

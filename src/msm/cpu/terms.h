@@ -10,7 +10,7 @@ enum { BLOCK_TERMS = 1024, HALF_BITS = SCALAR_BITS / 2, GLV_WORDS = 3 };
 
 /* The scalar is one magnitude, or under GLV two of HALF_BITS: for the base, then for its
  * endomorphism. Each has its sign in its reference. */
-struct term {
+struct recoded_term {
     uint64_t magnitude[SCALAR_WORDS];
     reference base[2];
 };
@@ -24,7 +24,7 @@ struct census {
 
 struct block {
     struct census census;
-    struct term terms[BLOCK_TERMS]; /* longest first, by bytes */
+    struct recoded_term terms[BLOCK_TERMS]; /* longest first, by bytes */
 };
 
 /* How one batch shortens its scalars. */

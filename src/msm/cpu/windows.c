@@ -43,14 +43,14 @@ static void choose_widths(uint8_t *widths, const struct census *census, unsigned
 }
 
 /* A cut repeats the buckets of the window in which it falls. */
-static uint64_t mean_cut_cost(const struct windows *windows) {
+static uint64_t mean_cut_cost(const struct cpu_windows *windows) {
     uint64_t total = 0;
     for (unsigned i = 0; i < windows->count; i++)
         total += windows->list[i].entries * bucket_cost(windows->list[i].width);
     return total / MAX(windows->entries, 1);
 }
 
-void windows_choose(struct windows *windows, const struct census *census, unsigned width,
+void windows_choose(struct cpu_windows *windows, const struct census *census, unsigned width,
                     unsigned threads) {
     const unsigned bits = census->bits ? census->bits + 1 : 0;
     uint8_t widths[SCALAR_BITS + 1];

@@ -12,16 +12,16 @@ struct window {
 };
 
 /* The windows cover one bit more than the longest term, for the last carry. */
-struct windows {
+struct cpu_windows {
     unsigned count, widest;
-    uint64_t entries;      /* of them all */
-    uint64_t cost;         /* with the buckets that cuts between slices repeat */
-    struct rounds rounds;  /* the entries, cut into slices */
+    uint64_t entries;     /* of them all */
+    uint64_t cost;        /* with the buckets that cuts between slices repeat */
+    struct rounds rounds; /* the entries, cut into slices */
     struct window list[SCALAR_BITS + 1];
 };
 
 /* `width` 0 gives each window the width that suits the number of terms that reach it. */
-void windows_choose(struct windows *windows, const struct census *census, unsigned width,
+void windows_choose(struct cpu_windows *windows, const struct census *census, unsigned width,
                     unsigned threads);
 
 #endif

@@ -9,7 +9,7 @@
 enum { RESULT_WEIGHTED, RESULT_PLAIN, RESULT_FIRST_BIT }; /* the order of kernels/export.wgsl */
 enum { MAX_SPANS = 8 };
 
-struct finish {
+struct pass_finish {
     const struct plan *plan;
     const struct pass *pass;
     struct reduction reduction;
@@ -35,8 +35,8 @@ static void lower_to(const struct group *group, struct horner *horner, unsigned 
 }
 
 /* Adds one result of one row, times 2^bit. Bits must not rise from call to call. */
-static void add_result(struct finish *finish, struct horner *horner, size_t row, unsigned result,
-                       unsigned bit) {
+static void add_result(struct pass_finish *finish, struct horner *horner, size_t row,
+                       unsigned result, unsigned bit) {
     const struct group *group = finish->plan->input.variant.group;
     const size_t each = group->degree * group->element_bytes / sizeof(uint32_t);
     const uint32_t *sealed =
@@ -59,7 +59,7 @@ static void add_result(struct finish *finish, struct horner *horner, size_t row,
 
 /* Bucket j of segment s of a row holds the digit 1 + j + s * length, or a row's length more in a
  * long window's second row. */
-static void add_window(struct finish *finish, struct horner *horner, uint32_t msm,
+static void add_window(struct pass_finish *finish, struct horner *horner, uint32_t msm,
                        unsigned window) {
     const struct windows *windows = &finish->plan->windows;
     const struct reduction *reduction = &finish->reduction;
@@ -81,7 +81,7 @@ static void add_window(struct finish *finish, struct horner *horner, uint32_t ms
 
 static void finish_span(void *argument, size_t task, unsigned worker) {
     (void)worker;
-    struct finish *finish = argument;
+    struct pass_finish *finish = argument;
     const struct pass *pass = finish->pass;
     const struct group *group = finish->plan->input.variant.group;
     const uint32_t msm = (uint32_t)(task / finish->spans);
@@ -107,13 +107,13 @@ wmsm_status finish_pass(struct pool *pool, const struct plan *plan, const struct
     const struct group *group = plan->input.variant.group;
     const unsigned spans =
         MIN(MIN(pool_size(pool), MAX_SPANS) / pass->msm_count, pass->window_count);
-    struct finish finish = {.plan = plan,
-                            .pass = pass,
-                            .reduction = reduction_of(plan),
-                            .exported = exported,
-                            .seal = seal,
-                            .spans = MAX(spans, 1),
-                            .sums = sums + pass->first_msm};
+    struct pass_finish finish = {.plan = plan,
+                                 .pass = pass,
+                                 .reduction = reduction_of(plan),
+                                 .exported = exported,
+                                 .seal = seal,
+                                 .spans = MAX(spans, 1),
+                                 .sums = sums + pass->first_msm};
     const size_t tasks = (size_t)pass->msm_count * finish.spans;
     pool_run(pool, finish_span, &finish, tasks);
     if (atomic_load(&finish.malformed))

@@ -8,6 +8,7 @@
 #include "base/integer.h"
 #include "msm/gpu/finish.h"
 #include "msm/gpu/staging.h"
+#include "msm/plan/planner.h"
 #include "msm/plan/shapes.h"
 
 enum { MOST_RETRIES = 6 };

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/integer.h"
 #include "msm/plan/bases.h"
-#include "msm/plan/plan.h"
+#include "msm/plan/planner.h"
 
 enum { MOST_DISPATCHES = 1 << 17 };
 

@@ -41,8 +41,6 @@ struct plan {
     uint64_t bytes[BUFFERS];
 };
 
-wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error);
-
 /* Of all its buffers. */
 uint64_t plan_bytes(const struct plan *plan);
 

@@ -10,13 +10,13 @@
 
 enum { MOST_VALUES = 1 << 11 };
 
-struct trial {
+struct ntt_trial {
     unsigned log_count, batch, log_segment;
     bool inverse, coset, input_reversed, output_reversed;
 };
 
 /* Each dispatch has at least two workgroups. Between them they take every path of both kernels. */
-static const struct trial trials[] = {
+static const struct ntt_trial trials[] = {
     /* The order turned in the first pass, and tables in two parts. */
     {11, 1, 11, .coset = true},
     /* In place, with the most levels and so the largest magnitudes that a pass of 256 lanes has, of
@@ -49,7 +49,7 @@ static field_element some_root(const struct field *field, unsigned log_order) {
 }
 
 static wmsm_status start_trial(struct ntt_test *test, wmsm_error *error) {
-    const struct trial *trial = &trials[test->passed];
+    const struct ntt_trial *trial = &trials[test->passed];
     const struct field *field = test->field;
     const field_element one = field->constants()->one;
     const field_element arbitrary = field_from_integer(field, 0x9E3779B97F4A7C15 + test->passed);

@@ -1,5 +1,4 @@
-/* Chooses the windows, the passes and the chunks: the cheapest shape that fits. */
-#include "msm/plan/plan.h"
+#include "msm/plan/planner.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,0 +1,154 @@
+#include "groth16/gpu/key.h"
+
+#include <stdlib.h>
+
+#include "gpu/limits.h"
+#include "groth16/forecast.h"
+#include "groth16/gpu/selftest.h"
+
+static void evict(struct resident *resident) {
+    gpu_detach(resident);
+    gpu_matrix_release(&((struct gpu_key *)resident)->matrix);
+}
+
+/* The points are taken to be in the subgroup, as cpu_sum explains. */
+wmsm_status gpu_key_create(wmsm_context *context, const struct proving_key *key,
+                           struct gpu_key **made, wmsm_error *error) {
+    const size_t adapters = context_most_adapters(context);
+    struct gpu_key *self =
+        calloc(1, sizeof *self + PROOF_GROUPS * adapters * sizeof(struct placement));
+    if (!self) return fail_memory(error);
+    self->resident.evict = evict;
+    self->key = key;
+    for (size_t i = 0; i < PROOF_GROUPS; i++)
+        self->bases[i] = (struct base_set){
+            .context = context,
+            .group = i == IN_G1 ? key->g1 : key->g2,
+            .count = i == IN_G1 ? query_start(key, QUERY_END) : key->signal_count,
+            .in_subgroup = true,
+            .copies = 1,
+            .host_points = i == IN_G1 ? key->g1_points : key->b2_points,
+            .placements = self->placements + i * adapters,
+        };
+    *made = self;
+    return WMSM_OK;
+}
+
+void gpu_key_destroy(struct gpu_key *key) {
+    if (!key) return;
+    evict(&key->resident);
+    for (size_t i = 0; i < PROOF_GROUPS; i++) base_set_evict(&key->bases[i]);
+    free(key);
+}
+
+/* Of the quotient's kernels. */
+static wmsm_status choose_layout(const struct gpu_key *key, const struct adapter *adapter,
+                                 const wmsm_tuning *tuning, wmsm_field *layout, wmsm_error *error) {
+    TRY(layout_choose(&adapter->info, tuning->field, layout, error));
+    if (!tuning->field && adapter->gpu && quotient_refusal(adapter->gpu, key->key->field, *layout))
+        *layout = WMSM_FIELD_NARROW;
+    return WMSM_OK;
+}
+
+/* The quotient's kernels compile in about a tenth of the time of an MSM's. */
+wmsm_status gpu_key_forecast(const struct gpu_key *key, struct adapter *adapter,
+                             const wmsm_tuning *tuning, const struct query_densities *densities,
+                             struct prospect *prospect, wmsm_error *error) {
+    const struct msm_sizes sizes[PROOF_GROUPS] = {proof_g1_sizes(key->key, densities),
+                                                  proof_g2_sizes(key->key, densities)};
+    for (size_t i = 0; i < PROOF_GROUPS; i++)
+        TRY(base_set_forecast(&key->bases[i], adapter, tuning, &sizes[i], prospect, error));
+    wmsm_field layout;
+    TRY(choose_layout(key, adapter, tuning, &layout, error));
+    const enum compile_state state =
+        adapter->open ? quotient_compile_state(adapter->gpu, key->key->field, layout)
+                      : COMPILES_MISSING;
+    if (state != COMPILES_ENDED)
+        prospect->compiling_ms += router_compiling_ms(adapter->family, 1) / 10;
+    prospect->compiling |= state == COMPILES_RUNNING;
+    prospect->warm_ms += quotient_gpu_ms(adapter->family, key->key);
+    if (!key->matrix.blocks)
+        prospect->upload_ms += router_upload_ms((double)matrix_bytes(&key->key->matrix));
+    return WMSM_OK;
+}
+
+/* G2's kernels take longest, so they start first. */
+void gpu_key_precompile(const struct gpu_key *key, struct adapter *adapter,
+                        const wmsm_tuning *tuning) {
+    base_set_precompile(&key->bases[IN_G2], adapter, tuning);
+    base_set_precompile(&key->bases[IN_G1], adapter, tuning);
+    wmsm_field layout;
+    if (choose_layout(key, adapter, tuning, &layout, NULL) == WMSM_OK)
+        quotient_precompile(adapter->gpu, key->key->field, layout);
+}
+
+static wmsm_status test_quotient(const struct gpu_key *key, struct adapter *adapter,
+                                 const wmsm_tuning *tuning, struct key_readiness *readiness,
+                                 wmsm_error *error) {
+    const struct field *field = key->key->field;
+    wmsm_field first_choice;
+    TRY(layout_choose(&adapter->info, tuning->field, &first_choice, error));
+    wmsm_status status = WMSM_OK;
+    for (wmsm_field failed = WMSM_FIELD_AUTO;; failed = readiness->layout) {
+        TRY(choose_layout(key, adapter, tuning, &readiness->layout, error));
+        if (readiness->layout == failed) return status;
+        readiness->refusal = quotient_refusal(adapter->gpu, field, first_choice);
+        status = quotient_require(adapter->gpu, field, readiness->layout, &readiness->task, error);
+        if (status != WMSM_ERROR_DEVICE) return status;
+    }
+}
+
+static wmsm_status upload_matrix(struct gpu_key *key, struct gpu *gpu, struct task **task,
+                                 wmsm_error *error) {
+    if (key->matrix.blocks) return WMSM_OK;
+    if (!*task)
+        TRY(gpu_matrix_start(gpu, &key->key->matrix,
+                             vector_segment_items(gpu_limits(gpu), SCALAR_BYTES), &key->matrix,
+                             task, error));
+    TRY(task_advance(task, error));
+    gpu_attach(gpu, &key->resident);
+    return WMSM_OK;
+}
+
+wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
+                               const wmsm_tuning *tuning, struct key_readiness *readiness,
+                               wmsm_error *error) {
+    struct gpu *gpu = adapter->gpu;
+    if (readiness->stage == KEY_COLD) {
+        if (!key->matrix.blocks) gpu_key_precompile(key, adapter, tuning);
+        readiness->stage = KEY_TESTING;
+    }
+    if (readiness->stage == KEY_TESTING) {
+        TRY(test_quotient(key, adapter, tuning, readiness, error));
+        if (key->plan.layout != readiness->layout)
+            TRY(quotient_plan_make(gpu, key->key, readiness->layout, &key->plan, error));
+        readiness->stage = KEY_UPLOADING;
+    }
+    if (readiness->stage == KEY_UPLOADING) {
+        TRY(upload_matrix(key, gpu, &readiness->task, error));
+        TRY(proof_vectors_create(gpu, key->key, key->matrix.segment_items, &readiness->vectors,
+                                 error));
+        readiness->stage = KEY_PLACING;
+    }
+    for (size_t i = 0; i < PROOF_GROUPS; i++)
+        TRY(base_set_make_ready(&key->bases[i], adapter, tuning, NULL, &readiness->bases[i],
+                                error));
+    return WMSM_OK;
+}
+
+void key_readiness_stop(struct key_readiness *readiness) {
+    task_drop(&readiness->task);
+    for (size_t i = 0; i < PROOF_GROUPS; i++) task_drop(&readiness->bases[i].placing.task);
+    proof_vectors_return(&readiness->vectors);
+}
+
+void gpu_key_report(const struct gpu_key *key, const struct key_readiness *readiness,
+                    wmsm_job *job) {
+    for (size_t i = 0; i < PROOF_GROUPS; i++) selection_report(&readiness->bases[i].selection, job);
+    if (readiness->refusal && !job->report.fell_back) {
+        job->report.fell_back = 1;
+        job_note(job, "narrow took over: %s", readiness->refusal);
+    }
+    const bool g1_is_resident = key->bases[IN_G1].placements->bases.points;
+    base_set_report(&key->bases[g1_is_resident ? IN_G2 : IN_G1], job);
+}
