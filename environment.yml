@@ -8,9 +8,8 @@ dependencies:
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - libvulkan-loader=1.4.357.0
-  # The command line.
+  # JSON, for the programs and the tests. cli/environment.yml has what exists on Unix only.
   - jansson=2.15.0
-  - popt=1.19
   # The tests: a software GPU, a framework and an oracle.
   - mesa-lavapipe=26.2.3
   - cmocka=2.0.1

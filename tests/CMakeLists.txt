@@ -1,13 +1,23 @@
 # Each folder here with a CMakeLists.txt is one suite; docs/testing.md describes them.
 
 set(WMSM_VECTORS ${PROJECT_SOURCE_DIR}/../shared/vectors CACHE PATH "The public test vectors")
-find_file(WMSM_TEST_DRIVER lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
+
+# Mesa and CMake spell processors differently, such as aarch64 and arm64.
+set(manifests "")
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  file(GLOB names RELATIVE ${prefix}/share/vulkan/icd.d ${prefix}/share/vulkan/icd.d/lvp_icd*.json)
+  list(APPEND manifests ${names})
+endforeach()
+find_file(WMSM_TEST_DRIVER NAMES ${manifests} lvp_icd.json
   PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH
   DOC "The Vulkan driver that the tests run on; empty for the machine's own")
 set(WMSM_SHADER_CACHE ${PROJECT_BINARY_DIR}/tests/shader-cache CACHE PATH
   "Where that driver keeps compiled shaders")
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+if(WIN32) # GMP takes 32-bit longs there, and GCC checks formats by Microsoft's rules
+  add_compile_options(-Wno-conversion -Wno-format)
+endif()
 
 # The driver and the vectors reach a test only through its environment, so a test program that is
 # started by hand runs on the machine's own GPU.
@@ -25,8 +35,8 @@ configure_file(with-test-gpu.in with-test-gpu @ONLY)
 # wmsm_add_test_command(name COMMAND program args... [GPU] [LABELS labels...] [TIMEOUT seconds])
 #
 # Registers a command as a test, labelled with its folder. A GPU test needs an adapter, and is shown
-# as disabled in a build without WebGPU. Exit status 77 is a visible skip. The target
-# tests_<label> builds the programs of one label.
+# as disabled in a build without WebGPU; the others get the label `host`. Exit status 77 is a
+# visible skip. The target tests_<label> builds the programs of one label.
 #
 # The label `shaders` is for a test that reaches no host code that others do not. The sanitizers
 # cannot see into a shader, so CI leaves it out of their run.
@@ -35,6 +45,8 @@ function(wmsm_add_test_command name)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)
   if(test_GPU)
     list(APPEND test_LABELS gpu)
+  else()
+    list(APPEND test_LABELS host)
   endif()
   if(NOT test_TIMEOUT)
     set(test_TIMEOUT 1200)

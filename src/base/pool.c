@@ -1,6 +1,6 @@
 #ifdef __linux__
 #define _GNU_SOURCE /* for sched_getaffinity */
-#elif defined(__APPLE__)
+#elif defined(__APPLE__) && !defined(_DARWIN_C_SOURCE)
 #define _DARWIN_C_SOURCE /* for _SC_NPROCESSORS_ONLN */
 #endif
 

@@ -86,6 +86,9 @@ static void bad_usage_gives_status_2(void **state) {
 
 static void with_no_gpu_only_auto_goes_on(void **state) {
     (void)state;
+#ifdef __APPLE__
+    skip(); /* Metal cannot be hidden */
+#endif
     sample_create(WMSM_BN254);
     assert_fails(run("compute --curve bn254 " SAMPLE_FILES " --device gpu"), 1, "GPU");
     assert_fails(run("bench --log-n 2 --device gpu"), 1, "GPU");
@@ -214,9 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_command_has_help_with_examples),
         cmocka_unit_test(bad_usage_gives_status_2),
-#ifndef __APPLE__ /* where Metal cannot be hidden */
         cmocka_unit_test(with_no_gpu_only_auto_goes_on),
-#endif
         cmocka_unit_test(a_plan_needs_no_gpu),
         cmocka_unit_test(every_listed_shader_prints),
         cmocka_unit_test(long_work_shows_a_bar_and_stops_at_ctrl_c),
