@@ -2,9 +2,15 @@
 
 enum { UNTOUCHED = 0xA5 };
 
+/* mpz_set_ui takes a long, which has 32 bits on Windows. */
+static void set_64_bits(mpz_t integer, uint64_t value) {
+    mpz_import(integer, 1, -1, sizeof value, 0, 0, &value);
+}
+
 static struct oracle_point multiple(const struct oracle *oracle, uint64_t k) {
     mpz_t integer;
-    mpz_init_set_ui(integer, k);
+    mpz_init(integer);
+    set_64_bits(integer, k);
     const struct oracle_point point = oracle_multiply(oracle, oracle->generator, integer);
     mpz_clear(integer);
     return point;
@@ -74,16 +80,17 @@ void call_init(struct call *call, const struct problem *problem, wmsm_bases *bas
 bool call_is_right(const struct call *call) {
     const struct problem *problem = call->problem;
     const struct oracle *oracle = problem->oracle;
-    mpz_t sum, scalar;
-    mpz_inits(sum, scalar, NULL);
+    mpz_t sum, scalar, logarithm;
+    mpz_inits(sum, scalar, logarithm, NULL);
     for (uint64_t i = call->msm.offset; i < call->msm.offset + call->msm.count; i++) {
         mpz_import(scalar, ORACLE_SCALAR_BYTES, -1, 1, 0, 0,
                    problem->scalars + i * ORACLE_SCALAR_BYTES);
-        mpz_addmul_ui(sum, scalar, problem->first + i * problem->step);
+        set_64_bits(logarithm, problem->first + i * problem->step);
+        mpz_addmul(sum, scalar, logarithm);
     }
     mpz_mod(sum, sum, oracle->r);
     const struct oracle_point point = oracle_multiply(oracle, oracle->generator, sum);
-    mpz_clears(sum, scalar, NULL);
+    mpz_clears(sum, scalar, logarithm, NULL);
 
     uint8_t expected[WMSM_MAX_POINT_BYTES];
     memset(expected, UNTOUCHED, sizeof expected);
