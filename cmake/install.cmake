@@ -29,6 +29,9 @@ if(TARGET wmsm_cli)
   install(FILES cli/wmsm.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
+install(DIRECTORY bindings/go DESTINATION ${CMAKE_INSTALL_DATADIR}/wmsm
+        REGEX "_test\\.go$|/(check|testenv)$" EXCLUDE)
+
 # What they need at run time
 
 set(system_library "^/(usr/)?lib(64)?/")

@@ -12,3 +12,6 @@ prints() {
     quietly "${@:2}" || return
     grep -Eq -- "$1" "$log" || { cat "$log" && echo "expected: $1" && false; }
 }
+
+# Usage: block LANGUAGE PAGE. The first block of code in that language.
+block() { awk -v fence="\`\`\`$1" '/^```$/ && on { exit } on; $0 == fence { on = 1 }' "$2"; }

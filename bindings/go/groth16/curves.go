@@ -1,0 +1,74 @@
+package groth16
+
+import (
+	"context"
+
+	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
+	bls12381fr "github.com/consensys/gnark-crypto/ecc/bls12-381/fr"
+	bls12381hash "github.com/consensys/gnark-crypto/ecc/bls12-381/fr/hash_to_field"
+	"github.com/consensys/gnark-crypto/ecc/bn254"
+	bn254fr "github.com/consensys/gnark-crypto/ecc/bn254/fr"
+	bn254hash "github.com/consensys/gnark-crypto/ecc/bn254/fr/hash_to_field"
+	gnark "github.com/consensys/gnark/backend/groth16"
+	bls12381groth16 "github.com/consensys/gnark/backend/groth16/bls12-381"
+	bn254groth16 "github.com/consensys/gnark/backend/groth16/bn254"
+	"github.com/consensys/gnark/constraint"
+	bls12381cs "github.com/consensys/gnark/constraint/bls12-381"
+	bn254cs "github.com/consensys/gnark/constraint/bn254"
+
+	"wmsm"
+	"wmsm/internal/native"
+)
+
+// loadOnItsCurve names the fields of gnark's types, which it has anew for each curve.
+func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
+	circuit constraint.ConstraintSystem, anyKey gnark.ProvingKey) (err error) {
+	switch pk := anyKey.(type) {
+	case *bn254groth16.ProvingKey:
+		r1cs, _ := circuit.(*bn254cs.R1CS)
+		if r1cs == nil || pk == nil {
+			break
+		}
+		k := key[bn254.G1Affine, bn254.G2Affine, bn254fr.Element]{
+			alpha: pk.G1.Alpha, beta1: pk.G1.Beta, delta1: pk.G1.Delta, beta2: pk.G2.Beta, delta2: pk.G2.Delta,
+			a: pk.G1.A, b1: pk.G1.B, b2: pk.G2.B, k: pk.G1.K, z: pk.G1.Z,
+			infiniteA: pk.InfinityA, infiniteB: pk.InfinityB,
+			domainSize: pk.Domain.Cardinality, root: pk.Domain.Generator,
+		}
+		for _, pedersen := range pk.CommitmentKeys {
+			k.commitments = append(k.commitments, pedersen)
+		}
+		p.onCurve, err = load(ctx, engine, &r1cs.System, r1cs.Coefficients, k, onCurve[bn254.G1Affine, bn254.G2Affine, bn254fr.Element]{
+			solve: r1cs.Solve, newHash: bn254hash.New, hashToField: bn254fr.Hash,
+			wires: func(solution any) []bn254fr.Element { return solution.(*bn254cs.R1CSSolution).W },
+			proof: func(a, c, knowledge bn254.G1Affine, b bn254.G2Affine, commitments []bn254.G1Affine) gnark.Proof {
+				return &bn254groth16.Proof{Ar: a, Bs: b, Krs: c, Commitments: commitments, CommitmentPok: knowledge}
+			},
+		})
+		return err
+	case *bls12381groth16.ProvingKey:
+		r1cs, _ := circuit.(*bls12381cs.R1CS)
+		if r1cs == nil || pk == nil {
+			break
+		}
+		k := key[bls12381.G1Affine, bls12381.G2Affine, bls12381fr.Element]{
+			alpha: pk.G1.Alpha, beta1: pk.G1.Beta, delta1: pk.G1.Delta, beta2: pk.G2.Beta, delta2: pk.G2.Delta,
+			a: pk.G1.A, b1: pk.G1.B, b2: pk.G2.B, k: pk.G1.K, z: pk.G1.Z,
+			infiniteA: pk.InfinityA, infiniteB: pk.InfinityB,
+			domainSize: pk.Domain.Cardinality, root: pk.Domain.Generator,
+		}
+		for _, pedersen := range pk.CommitmentKeys {
+			k.commitments = append(k.commitments, pedersen)
+		}
+		p.onCurve, err = load(ctx, engine, &r1cs.System, r1cs.Coefficients, k, onCurve[bls12381.G1Affine, bls12381.G2Affine, bls12381fr.Element]{
+			solve: r1cs.Solve, newHash: bls12381hash.New, hashToField: bls12381fr.Hash,
+			wires: func(solution any) []bls12381fr.Element { return solution.(*bls12381cs.R1CSSolution).W },
+			proof: func(a, c, knowledge bls12381.G1Affine, b bls12381.G2Affine, commitments []bls12381.G1Affine) gnark.Proof {
+				return &bls12381groth16.Proof{Ar: a, Bs: b, Krs: c, Commitments: commitments, CommitmentPok: knowledge}
+			},
+		})
+		return err
+	}
+	return native.BadArgument("a circuit (%T) and a key (%T) of one curve are needed: BN254 or BLS12-381",
+		circuit, anyKey)
+}

@@ -1,3 +1,0 @@
-module wmsm-example
-
-go 1.19
