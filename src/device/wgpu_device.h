@@ -115,8 +115,10 @@ wmsm_status wgpu_submit(struct device *base, const struct command *commands, siz
 /* wgpu_timing.c: a lap holds the timestamps of one submission. */
 
 wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **started, wmsm_error *error);
-/* What is encoded from here on counts for `stage`. No pass may be open. */
-void wgpu_lap_mark(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage);
+/* The pass, or the copy or clear that is encoded next, counts for `stage`. No pass may be open. */
+WGPUComputePassEncoder wgpu_lap_begin_pass(struct lap *lap, WGPUCommandEncoder encoder,
+                                           wmsm_stage stage);
+void wgpu_lap_begin_copy(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage);
 void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder);
 void wgpu_lap_submitted(struct wgpu_device *device, struct lap *lap);
 wmsm_status wgpu_stage_times(struct device *base, double ms[WMSM_STAGE_SLOTS], wmsm_error *error);

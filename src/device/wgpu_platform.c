@@ -9,9 +9,12 @@
 /* Other major versions export the same names over other struct layouts. */
 enum { WGPU_MAJOR_VERSION = 27 };
 
+/* D3D12 has an instance of its own, since it may take two tries to make. */
+enum { VULKAN_OR_METAL, D3D12, INSTANCES };
+
 struct wgpu_platform {
     struct platform base;
-    WGPUInstance instance;
+    WGPUInstance instances[INSTANCES];
     WGPUAdapter *handles;
     wmsm_adapter *adapters;
 };
@@ -89,15 +92,72 @@ static void sort_best_first(WGPUAdapter *handles, size_t count) {
     }
 }
 
+/* Naming any flag drops the default ones, which compile a shader for indirect calls. */
+static WGPUInstance create_instance(WGPUInstanceBackend backends, WGPUDx12Compiler compiler) {
+    const WGPUInstanceExtras extras = {
+        .chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+        .backends = backends,
+        .flags = WGPUInstanceFlag_DiscardHalLabels,
+        .dx12ShaderCompiler = compiler,
+        .dxcPath = wgpu_string("dxcompiler.dll"),
+        .dxcMaxShaderModel = WGPUDxcMaxShaderModel_V6_5,
+    };
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
+static size_t count_adapters(WGPUInstance instance) {
+    return instance ? wgpuInstanceEnumerateAdapters(instance, NULL, NULL) : 0;
+}
+
+/* Returns how many adapters they have. DXC compiles faster than FXC, and has 64-bit integers. But
+ * Windows comes without it, and an instance that cannot load it has no adapters. */
+static size_t create_instances(WGPUInstance instances[INSTANCES]) {
+    instances[VULKAN_OR_METAL] = create_instance(
+        WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal, WGPUDx12Compiler_Undefined);
+    instances[D3D12] = create_instance(WGPUInstanceBackend_DX12, WGPUDx12Compiler_Dxc);
+    size_t count = count_adapters(instances[D3D12]);
+    if (!count) {
+        if (instances[D3D12]) wgpuInstanceRelease(instances[D3D12]);
+        instances[D3D12] = create_instance(WGPUInstanceBackend_DX12, WGPUDx12Compiler_Fxc);
+        count = count_adapters(instances[D3D12]);
+    }
+    return count + count_adapters(instances[VULKAN_OR_METAL]);
+}
+
+static bool has_model(const WGPUAdapter *handles, size_t count, WGPUAdapter wanted) {
+    const wmsm_adapter model = describe(wanted);
+    for (size_t i = 0; i < count; i++) {
+        const wmsm_adapter other = describe(handles[i]);
+        if (other.vendor_id == model.vendor_id && other.device_id == model.device_id) return true;
+    }
+    return false;
+}
+
+/* Appends the instance's adapters to the first `count` handles, and returns the new count. Windows
+ * offers most GPUs through both Vulkan and D3D12, so a model that was there already is left out. */
+static size_t append_adapters(WGPUInstance instance, WGPUAdapter *handles, size_t count) {
+    const size_t earlier = count;
+    const size_t end =
+        earlier + (instance ? wgpuInstanceEnumerateAdapters(instance, NULL, handles + earlier) : 0);
+    for (size_t i = earlier; i < end; i++) {
+        if (has_model(handles, earlier, handles[i]))
+            wgpuAdapterRelease(handles[i]);
+        else
+            handles[count++] = handles[i];
+    }
+    return count;
+}
+
 static bool list_adapters(struct wgpu_platform *platform) {
-    const size_t expected = wgpuInstanceEnumerateAdapters(platform->instance, NULL, NULL);
-    /* The second call takes no capacity: leave room for adapters that appear in between. */
-    const size_t room = expected + 16;
+    /* Enumeration takes no capacity: leave room for adapters that appear after they are counted. */
+    const size_t room = create_instances(platform->instances) + 16;
     platform->handles = calloc(room, sizeof(WGPUAdapter));
     platform->adapters = calloc(room, sizeof *platform->adapters);
     if (!platform->handles || !platform->adapters) return false;
 
-    const size_t count = wgpuInstanceEnumerateAdapters(platform->instance, NULL, platform->handles);
+    size_t count = 0;
+    for (size_t i = 0; i < INSTANCES; i++)
+        count = append_adapters(platform->instances[i], platform->handles, count);
     sort_best_first(platform->handles, count);
     for (size_t i = 0; i < count; i++) platform->adapters[i] = describe(platform->handles[i]);
     platform->base.adapters = platform->adapters;
@@ -115,7 +175,8 @@ static wmsm_status open_adapter(struct platform *base, const struct device_reque
 static void destroy(struct platform *base) {
     struct wgpu_platform *platform = (struct wgpu_platform *)base;
     for (uint32_t i = 0; i < base->adapter_count; i++) wgpuAdapterRelease(platform->handles[i]);
-    if (platform->instance) wgpuInstanceRelease(platform->instance);
+    for (size_t i = 0; i < INSTANCES; i++)
+        if (platform->instances[i]) wgpuInstanceRelease(platform->instances[i]);
     free((void *)platform->handles);
     free(platform->adapters);
     free(platform);
@@ -133,15 +194,7 @@ wmsm_status platform_create(struct platform **platform, wmsm_error *error) {
     wgpu->base.open = open_adapter;
     wgpu->base.destroy = destroy;
 
-    /* Naming any flag drops the default ones, which compile a shader for indirect calls. */
-    const WGPUInstanceExtras extras = {
-        .chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
-        .backends =
-            WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal | WGPUInstanceBackend_DX12,
-        .flags = WGPUInstanceFlag_DiscardHalLabels,
-    };
-    wgpu->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-    if (wgpu->instance && !list_adapters(wgpu)) {
+    if (!list_adapters(wgpu)) {
         destroy(&wgpu->base);
         return fail_memory(error);
     }

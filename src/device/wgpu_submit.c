@@ -10,6 +10,12 @@ struct command_encoder {
     struct lap *lap;             /* NULL unless stages are timed */
 };
 
+static void begin_pass(struct command_encoder *recording, wmsm_stage stage) {
+    recording->pass = recording->lap
+                          ? wgpu_lap_begin_pass(recording->lap, recording->encoder, stage)
+                          : wgpuCommandEncoderBeginComputePass(recording->encoder, NULL);
+}
+
 static void end_pass(struct command_encoder *recording) {
     if (!recording->pass) return;
     wgpuComputePassEncoderEnd(recording->pass);
@@ -31,8 +37,7 @@ static wmsm_status record_dispatch(struct command_encoder *recording, const stru
 
     WGPUBindGroup group;
     TRY(wgpu_bind_group(command, &group, error));
-    if (!recording->pass)
-        recording->pass = wgpuCommandEncoderBeginComputePass(recording->encoder, NULL);
+    if (!recording->pass) begin_pass(recording, command->stage);
     wgpuComputePassEncoderSetPipeline(recording->pass, kernel->pipeline);
     wgpuComputePassEncoderSetBindGroup(recording->pass, 0, group, 1, &command->params_offset);
     wgpuComputePassEncoderDispatchWorkgroups(recording->pass, grid.x, grid.y, grid.z);
@@ -45,6 +50,7 @@ static wmsm_status record_command(struct command_encoder *recording, const struc
     if (command->bytes == 0) return WMSM_OK;
 
     end_pass(recording);
+    if (recording->lap) wgpu_lap_begin_copy(recording->lap, recording->encoder, command->stage);
     const struct device_buffer *first = command->buffers[0], *second = command->buffers[1];
     if (command->kind == COMMAND_CLEAR) {
         wgpuCommandEncoderClearBuffer(recording->encoder, first->handle, command->offsets[0],
@@ -63,10 +69,8 @@ static wmsm_status record_all(struct command_encoder *recording, const struct co
                               size_t count, wmsm_error *error) {
     wmsm_status status = WMSM_OK;
     for (size_t i = 0; i < count && status == WMSM_OK; i++) {
-        if (recording->lap && (i == 0 || commands[i].stage != commands[i - 1].stage)) {
+        if (recording->lap && i > 0 && commands[i].stage != commands[i - 1].stage)
             end_pass(recording);
-            wgpu_lap_mark(recording->lap, recording->encoder, commands[i].stage);
-        }
         status = record_command(recording, &commands[i], error);
     }
     end_pass(recording);

@@ -1,10 +1,12 @@
-/* Stage times. An empty pass writes a timestamp wherever the stage changes, which times copies as
- * well as dispatches; each submission carries its own timestamps back. */
+/* Stage times. Each compute pass writes a timestamp, a "mark", as it begins and as it ends, and
+ * each submission carries its own marks back. Copies are timed between the passes around them.
+ * Where there is none an empty pass stands in. Metal gives its mark as 0, and leaves that copy
+ * untimed. */
 #include "device/wgpu_device.h"
 
 #include <stdlib.h>
 
-/* A submission with more changes of stage counts the rest for the last one marked. */
+/* A submission that needs more counts the rest of its time for the stage of the last but one. */
 enum { MAX_MARKS = 256, LAP_BYTES = MAX_MARKS * sizeof(uint64_t) };
 
 struct lap {
@@ -13,6 +15,7 @@ struct lap {
     WGPUBuffer resolved;
     struct device_buffer *readback;
     bool submitted; /* and not yet counted */
+    bool ends_in_mark; /* nothing is encoded after the last one */
     uint32_t marks;
     wmsm_stage stages[MAX_MARKS]; /* of the time after each mark */
 };
@@ -55,7 +58,7 @@ static wmsm_status count_finished_laps(struct wgpu_device *device, wmsm_error *e
         TRY(status);
         const uint64_t *ticks = memory;
         for (uint32_t i = 0; i + 1 < lap->marks; i++)
-            if (ticks[i + 1] > ticks[i])
+            if (ticks[i] && ticks[i + 1] > ticks[i])
                 device->stage_ms[lap->stages[i]] += (double)(ticks[i + 1] - ticks[i]) * tick_ms;
         wgpu_unmap(&device->base, lap->readback, 0);
         lap->submitted = false;
@@ -72,30 +75,53 @@ wmsm_status wgpu_lap_start(struct wgpu_device *device, struct lap **started, wms
         lap = device->laps;
     }
     lap->marks = 0;
+    lap->ends_in_mark = false;
     *started = lap;
     return WMSM_OK;
 }
 
-static void write_timestamp(struct lap *lap, WGPUCommandEncoder encoder) {
-    const WGPUComputePassTimestampWrites writes = {
-        .querySet = lap->queries,
-        .beginningOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED,
-        .endOfPassWriteIndex = lap->marks++,
-    };
-    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(
+static uint32_t add_mark(struct lap *lap, wmsm_stage stage) {
+    lap->stages[lap->marks] = stage;
+    return lap->marks++;
+}
+
+static WGPUComputePassEncoder begin_marked_pass(const struct lap *lap, WGPUCommandEncoder encoder,
+                                                uint32_t first_mark, uint32_t last_mark) {
+    const WGPUComputePassTimestampWrites writes = {.querySet = lap->queries,
+                                                   .beginningOfPassWriteIndex = first_mark,
+                                                   .endOfPassWriteIndex = last_mark};
+    return wgpuCommandEncoderBeginComputePass(
         encoder, &(WGPUComputePassDescriptor){.timestampWrites = &writes});
+}
+
+static void add_empty_pass(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage) {
+    WGPUComputePassEncoder pass =
+        begin_marked_pass(lap, encoder, WGPU_QUERY_SET_INDEX_UNDEFINED, add_mark(lap, stage));
     wgpuComputePassEncoderEnd(pass);
     wgpuComputePassEncoderRelease(pass);
 }
 
-void wgpu_lap_mark(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage) {
-    if (lap->marks + 1 == MAX_MARKS) return;
-    lap->stages[lap->marks] = stage;
-    write_timestamp(lap, encoder);
+/* The last mark is kept for wgpu_lap_finish. */
+static bool is_full(const struct lap *lap) { return lap->marks + 2 >= MAX_MARKS; }
+
+WGPUComputePassEncoder wgpu_lap_begin_pass(struct lap *lap, WGPUCommandEncoder encoder,
+                                           wmsm_stage stage) {
+    lap->ends_in_mark = !is_full(lap);
+    if (is_full(lap)) return wgpuCommandEncoderBeginComputePass(encoder, NULL);
+    const uint32_t first_mark = add_mark(lap, stage);
+    return begin_marked_pass(lap, encoder, first_mark, add_mark(lap, stage));
+}
+
+void wgpu_lap_begin_copy(struct lap *lap, WGPUCommandEncoder encoder, wmsm_stage stage) {
+    if (lap->ends_in_mark)
+        lap->stages[lap->marks - 1] = stage;
+    else if (!lap->marks || (lap->stages[lap->marks - 1] != stage && !is_full(lap)))
+        add_empty_pass(lap, encoder, stage);
+    lap->ends_in_mark = false;
 }
 
 void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder) {
-    write_timestamp(lap, encoder);
+    if (!lap->ends_in_mark) add_empty_pass(lap, encoder, WMSM_STAGE_STAGING); /* nothing follows */
     wgpuCommandEncoderResolveQuerySet(encoder, lap->queries, 0, lap->marks, lap->resolved, 0);
     wgpuCommandEncoderCopyBufferToBuffer(encoder, lap->resolved, 0, lap->readback->handle, 0,
                                          lap->marks * sizeof(uint64_t));

@@ -19,3 +19,11 @@ if(WMSM_TEST_DRIVER)
   set_property(TEST device_seam_memory APPEND PROPERTY ENVIRONMENT
     VK_DRIVER_FILES=${CMAKE_CURRENT_BINARY_DIR}/small_driver.json)
 endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  wmsm_add_test(device_backends GPU SOURCES backends.c)
+  foreach(symbol CreateInstance InstanceEnumerateAdapters AdapterGetInfo BufferGetMappedRange
+                 CommandEncoderBeginComputePass ComputePassEncoderSetPipeline)
+    target_link_options(test_device_backends PRIVATE LINKER:--wrap=wgpu${symbol})
+  endforeach()
+endif()
