@@ -11,7 +11,7 @@ struct family {
     wmsm_accumulator accumulator;
     uint32_t coop_g, stream_s; /* used whenever that accumulator runs */
     uint32_t threads;          /* GPU threads that keep the device busy with arithmetic */
-    uint32_t g2_threads;       /* the same over Fp2, if fewer fit; else 0 */
+    uint32_t large_threads; /* the same over Fp2, or BLS12 without `wide`, if fewer fit; else 0 */
     bool unrolled;             /* `wide` formulas over Fp inline each product */
     bool kernels_read_uploads; /* kernels may bind upload memory, where WebGPU allows it */
     bool serial_compiles;      /* the driver fails when two compiles overlap */

@@ -1,19 +1,29 @@
-// The second half of the bucket reduction: weights the segments by their place in the row, and
-// combines them. Each dispatch halves every live array in place: column i adds item i + `half` to
-// item i, and row a of the grid takes array a.
+// The second half of the bucket reduction: sums the segments of each row. One dispatch halves
+// several arrays in place. Row a of the grid takes array a, and its team i adds item i + `half` to
+// item i.
 //
-// Array 0 is the weighted sums, array 1 the plain ones. The top half that the plain sums leave
-// behind is all segments with one bit of s set, so it needs only that bit's weight: it becomes one
-// more array to sum. In the end, item 2^j of the plain sums is that of bit j.
+// Array 0 is the weighted sums, at `total`, and array 1 the plain ones, at 0. Segment s must also
+// count s times its plain sum. The upper half of array 1 is the segments that have the top bit of s
+// set, so after each dispatch that half becomes one more array to sum: array a starts at
+// total >> (a - 1). In the end each array is one point a row, which the host weights by its bit.
 
 struct Params { launch: Launch, total: u32, half: u32 }
 
 @group(0) @binding(2) var<storage, read_write> sums: array<FeQuad>;
 
 fn run(thread: Thread) {
-    if thread.column >= params.half { return; }
+    let item = team_of(thread.column);
+    let role = role_of(thread.lane);
+    let inside = item < params.half;
     let array_start = select(shift_right(params.total, thread.row - 1), 0u, thread.row == 1);
-    let low = select(array_start, params.total, thread.row == 0) + thread.column;
+    let low = select(array_start, params.total, thread.row == 0) + item;
     let high = low + params.half;
-    sums[low] = point_pack(point_add(point_unpack(sums[low]), point_unpack(sums[high])));
+    var a = Fe();
+    var b = Fe();
+    if inside {
+        a = fe_lane(sums[low], role);
+        b = fe_lane(sums[high], role);
+    }
+    post(thread.lane, team_add(thread.lane, a, b));
+    if inside && role == 0 { sums[low] = posted_point(thread.lane); }
 }

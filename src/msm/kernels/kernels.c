@@ -19,9 +19,9 @@ const struct kernel_info kernel_infos[KERNELS] = {
     [KERNEL_STREAM] = {{"accumulate_stream", "rrwwww", print}, {"slices", "walker"}, true, true},
     [KERNEL_COOP] = {{"accumulate_coop", "rrwww", print}, {"slices", "walker"}, true, true},
     [KERNEL_FOLD] = {{"fold", "ww", print}, {0}, true, true},
-    [KERNEL_MERGE] = {{"merge", "ww", print}, {0}, true, false},
+    [KERNEL_MERGE] = {{"merge", "ww", print}, {"exchange", "team"}, true, false},
     [KERNEL_SEGMENT_SUMS] = {{"segment_sums", "rw", print}, {0}, true, false},
-    [KERNEL_COMBINE] = {{"combine", "w", print}, {0}, true, false},
+    [KERNEL_COMBINE] = {{"combine", "w", print}, {"exchange", "team"}, true, false},
     [KERNEL_EXPORT] = {{"export", "rw", print}, {0}, true, false},
 };
 
@@ -49,12 +49,15 @@ uint32_t kernel_workgroup_size(enum kernel_id kernel, const wmsm_limits *limits)
 
 uint32_t kernel_workgroup_memory(enum kernel_id kernel, uint32_t workgroup_size,
                                  uint32_t coordinate_bytes, uint32_t coop_g) {
+    const uint32_t exchange = workgroup_size * (coordinate_bytes + 4) + LONE_WORD_BYTES;
     switch (kernel) {
     case KERNEL_DIGITS: return 2 * LONE_WORD_BYTES;
     case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS + LONE_WORD_BYTES;
     case KERNEL_SCAN: return workgroup_size * 4 + LONE_WORD_BYTES;
     case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + 2 * LONE_WORD_BYTES;
-    case KERNEL_COOP: return coop_g > 1 ? workgroup_size * coordinate_bytes + LONE_WORD_BYTES : 0;
+    case KERNEL_COOP: return coop_g > 1 ? exchange : 0;
+    case KERNEL_MERGE:
+    case KERNEL_COMBINE: return exchange;
     default: return 0;
     }
 }
@@ -74,9 +77,13 @@ struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const 
     return shader;
 }
 
+static void print_part(struct text *out, const char *name) {
+    embedded_print(out, "msm/kernels/parts", name);
+}
+
 wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error) {
     const struct group *group = shader->subject;
-    embedded_print(out, "msm/kernels/parts", "tally");
+    print_part(out, "tally");
     if (!group) return WMSM_OK;
     struct limbs limbs;
     TRY(group_limbs(group, shader->layout, &limbs, error));
@@ -94,9 +101,12 @@ static wmsm_status print(struct text *out, const struct shader *shader, wmsm_err
                     group->name, info->kernel.name);
     TRY(shader_print_library(out, shader, error));
     for (size_t i = 0; i < COUNT_OF(info->parts) && info->parts[i]; i++)
-        embedded_print(out, "msm/kernels/parts", info->parts[i]);
+        print_part(out, info->parts[i]);
     const uint32_t coop_g = shader->options[OPTION_COOP_G];
-    if (coop_g) embedded_print(out, "msm/kernels/parts", coop_g > 1 ? "share_group" : "share_none");
+    if (coop_g > 1) print_part(out, "exchange");
+    if (coop_g) print_part(out, coop_g > 1 ? "share_group" : "share_none");
+    if (info == &kernel_infos[KERNEL_MERGE] || info == &kernel_infos[KERNEL_COMBINE])
+        print_part(out, group->shape == SHAPE_EDWARDS ? "team_edwards" : "team_xyzz");
     embedded_print(out, "msm/kernels", info->kernel.name);
     return WMSM_OK;
 }

@@ -29,6 +29,9 @@ enum kernel_id {
 /* What each thread of parts/tile.wgsl brings to its workgroup: entries, and bins to count in. */
 enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
 
+/* The threads that share one addition in the merge and combine kernels: see parts/team.wgsl. */
+enum { TEAM_THREADS = 4 };
+
 struct kernel_info {
     struct kernel kernel; /* its name is also its file's */
     const char *parts[2];

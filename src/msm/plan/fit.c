@@ -71,7 +71,8 @@ static enum dimension past_a_limit(const struct plan *plan) {
     const uint64_t widest_row = (uint64_t)limits->max_workgroups_per_dimension *
                                 kernel_workgroup_size(KERNEL_COMBINE, limits);
     const uint64_t keys = plan_keys(plan);
-    if (keys > MAX_KEYS || keys >> reduction_of(plan).length_bits > widest_row ||
+    const uint64_t segments = keys >> reduction_of(plan).length_bits;
+    if (keys > MAX_KEYS || TEAM_THREADS * segments / 2 > widest_row ||
         4 * plan_rows(plan) > widest_row)
         return BY_PASS;
     if ((uint64_t)plan->max_chunk * plan->input.copies * plan->pass_windows > MAX_ENTRIES)

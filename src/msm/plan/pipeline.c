@@ -119,7 +119,7 @@ static void merge(const struct stream *stream, uint32_t slices, struct steps *st
     for (uint32_t first = 0, count = slices; count > 1;) {
         steps_add(steps, &(struct launch){KERNEL_MERGE,
                                           WMSM_STAGE_MERGE,
-                                          count,
+                                          (uint64_t)TEAM_THREADS * count,
                                           0,
                                           {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
                                           {stream->keys, first, count}});
@@ -192,10 +192,12 @@ void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_
                                        1U << reduction.length_bits}});
     for (unsigned level = 0; level < reduction.segment_bits; level++) {
         const uint32_t half = total >> (level + 1);
-        steps_add(
-            steps,
-            &(struct launch){
-                KERNEL_COMBINE, WMSM_STAGE_REDUCE, half, level + 2, {BUFFER_SUMS}, {total, half}});
+        steps_add(steps, &(struct launch){KERNEL_COMBINE,
+                                          WMSM_STAGE_REDUCE,
+                                          (uint64_t)TEAM_THREADS * half,
+                                          level + 2,
+                                          {BUFFER_SUMS},
+                                          {total, half}});
     }
     steps_add(steps, &(struct launch){KERNEL_EXPORT,
                                       WMSM_STAGE_REDUCE,

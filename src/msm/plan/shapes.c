@@ -36,7 +36,7 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
 bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }
 
 uint32_t merge_fan_in(const struct plan *plan) {
-    return kernel_workgroup_size(KERNEL_MERGE, &plan->input.limits);
+    return kernel_workgroup_size(KERNEL_MERGE, &plan->input.limits) / TEAM_THREADS;
 }
 
 uint64_t plan_rows(const struct plan *plan) {

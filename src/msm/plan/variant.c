@@ -26,8 +26,10 @@ wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapte
     wmsm_field layout;
     TRY(layout_choose(adapter, tuning->field, &layout, error));
 
+    const bool large =
+        group->degree == 2 || (group->element_bytes > 32 && layout != WMSM_FIELD_WIDE);
     const uint32_t threads =
-        group->degree == 2 && family->g2_threads ? family->g2_threads : family->threads;
+        large && family->large_threads ? family->large_threads : family->threads;
     *variant = (struct variant){
         .group = group,
         .field = layout,
