@@ -91,8 +91,8 @@ static void a_driver_that_is_right_only_the_first_time_is_caught(void **state) {
     (void)state;
     unsigned dispatches;
     wmsm_context *context = context_with_a_dormant_fault(&dispatches);
-    assert_true(dispatches >= 4); /* two runs of several chunks */
-    plan.honest_dispatches += dispatches / 2;
+    assert_true(dispatches > 2);
+    plan.honest_dispatches += 2; /* the chunks of the first run */
     assert_int_equal(self_test(context), WMSM_ERROR_DEVICE);
     assert_mentions(error.message, "run 2");
     end(context, NULL);
@@ -149,7 +149,7 @@ static void precomputation_is_tested_at_its_first_use(void **state) {
     points.precompute = 2;
     wmsm_report report;
     assert_int_equal(load_with(context, points, &report), WMSM_ERROR_DEVICE);
-    assert_mentions(error.message, "the sum of run 1 was wrong");
+    assert_mentions(error.message, "the sum of run 4 was wrong");
     end(context, NULL);
 }
 
@@ -208,11 +208,12 @@ int main(void) {
         cmocka_unit_test(the_self_test_reaches_the_fetch),
         REACHES("reduced_scalars", "Difference(opposite, true)", "Difference(opposite, false)"),
         REACHES("long_windows", "16, n), 8, n)", "16, n), 16, n)"),
-        REACHES("sparse_scalars", "return claimed + offset;", "return claimed;"),
-        REACHES("equal_points", "Step(STEP_TANGENT,", "Step(STEP_CANCEL,"),
-        REACHES("opposite_points", "Step(STEP_CANCEL,", "Step(STEP_START,"),
+        REACHES("upper_lanes_of_sparse_scalars", "atomicLoad(&claimed) + offset",
+                "select(0u, atomicLoad(&claimed), lane < 32) + offset"),
+        REACHES("equal_points", "kind = STEP_TANGENT", "kind = STEP_CANCEL"),
+        REACHES("opposite_points", "kind = STEP_CANCEL", "kind = STEP_START"),
         REACHES("infinity", "bases[marker].w != 0xffffffffu", "true"),
-        REACHES("cut_buckets", "point_pack(point_of(next))", "FeQuad()"),
+        REACHES("cut_buckets", "point_pack(point_of(sum))", "FeQuad()"),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, double_tear_down);
     problem_destroy(&problem);

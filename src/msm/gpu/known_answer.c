@@ -3,76 +3,213 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "msm/cpu/cpu.h"
+#include "base/integer.h"
 #include "msm/known.h"
 
-/* Every base is one of a few points, the negative of one, or the identity. With few buckets, P + P
- * and P - P then meet all the time: in a thread's slice, in the merge and in the reduction. The
- * first terms share one scalar, which crowds buckets so that they are cut across several slices. */
-enum { DISTINCT = 3, KINDS = 2 * DISTINCT + 1, CROWD = 24 };
-enum { SHORT_WINDOW = 4, LONG_WINDOW = 8, CHUNK = 40, COPIES = 3 };
+/* Every base is P, 2P or Q, the negative of one, or the identity. So the answer takes the host
+ * three multiplications, and equal and opposite points meet all the time, in every kernel that
+ * adds. Kind 2i is point i, and kind 2i + 1 its negative. */
+enum { DISTINCT = 3, IDENTITY_KIND = 2 * DISTINCT, KINDS };
 
-/* With few, slices are long enough to fetch in; with many, the merge has several levels. */
-enum { FEW_THREADS = 64, MANY_THREADS = 512 };
+/* Most scalars have few digits: many terms then fill the workgroups, and cost few additions. */
+enum scalar_mix {
+    THIN,    /* a byte in each half; every 16th has full length */
+    WITNESS, /* mostly ones, which crowd one bucket across several workgroups, and small values */
+    LATE,    /* zeros, and then thin ones from the upper lanes of the second workgroup on */
+};
 
-/* Kind 2i is point i, kind 2i + 1 its negative, and the last kind the identity. The second MSM is
- * the terms from CANCELLING on: P, -P and the identity. */
-static const uint8_t opening[] = {0, 0, 0, 0, 2, 3, KINDS - 1};
-enum { CANCELLING = 4 };
+enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 3, PADDING = 3 };
 
-static uint32_t next_random(uint64_t *state) {
+struct known_run {
+    uint32_t terms;
+    struct {
+        uint32_t first, count;
+    } msms[KNOWN_MSMS];
+    enum scalar_mix mix;
+    bool resident, in_subgroup, sparse, padded;
+    wmsm_encoding encoding;
+    wmsm_flag_bits compressed_flags; /* of the encoding under LOADER_DECOMPRESS */
+    uint32_t window, chunk, threads;
+    struct plan_caps caps;
+};
+
+static const struct known_run runs[KNOWN_RUNS] = {
+    /* As most jobs are. Few threads make slices and segments long, and the second chunk is fetched
+     * while the first is summed. */
+    {.terms = KNOWN_TERMS,
+     .msms = {{0, KNOWN_TERMS}},
+     .mix = THIN,
+     .resident = true,
+     .in_subgroup = true,
+     .encoding = {.montgomery_bits = 256},
+     .window = 8,
+     .chunk = 560,
+     .threads = 128},
+    /* A sparse batch, whose sort has two levels and whose merge has three. */
+    {.terms = KNOWN_TERMS,
+     .msms = {{37, 823}, {400, 200}, {0, 3}},
+     .mix = WITNESS,
+     .sparse = true,
+     .padded = true,
+     .encoding = {.byte_order = WMSM_BIG_ENDIAN, .fp2_order = WMSM_C1_FIRST, .unreduced = 1},
+     .window = 6,
+     .chunk = 700,
+     .threads = 512},
+    /* Scalars that overflow a sparse stream, and are then summed in two passes. */
+    {.terms = 400,
+     .msms = {{0, 400}},
+     .mix = LATE,
+     .sparse = true,
+     .encoding = {.infinity = WMSM_INFINITY_FLAG, .flags = WMSM_FLAGS_ARKWORKS},
+     .window = 5,
+     .threads = 512,
+     .caps = {.pass_windows = 26, .digits = 64}},
+    /* The loaders, on two chunks of points. */
+    {.terms = 2 * LOADER_CHUNK,
+     .msms = {{0, 2 * LOADER_CHUNK}},
+     .mix = THIN,
+     .resident = true,
+     .in_subgroup = true,
+     .compressed_flags = WMSM_FLAGS_ARKWORKS,
+     .window = 5,
+     .threads = 128},
+    {.terms = 3 * LOADER_CHUNK,
+     .msms = {{0, 3 * LOADER_CHUNK}},
+     .mix = LATE,
+     .resident = true,
+     .compressed_flags = WMSM_FLAGS_BARRETENBERG,
+     .window = 5,
+     .threads = 128},
+};
+
+static uint32_t random_below(uint64_t *state, uint32_t bound) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 33);
+    return (uint32_t)(*state >> 33) % bound;
 }
 
-static void negate(const struct group *group, uint8_t *host_point) {
+static void negate(const struct group *group, uint64_t *host_point) {
     const size_t bytes = group->element_bytes;
-    uint8_t *coordinate = host_point + (group->shape == SHAPE_EDWARDS ? 0 : group->degree * bytes);
+    const size_t offset = group->shape == SHAPE_EDWARDS ? 0 : group->degree * bytes;
     for (unsigned i = 0; i < group->degree; i++) {
-        natural element = natural_of(0);
-        memcpy(element.words, coordinate + i * bytes, bytes);
-        element = natural_sub(&group->constants()->p, &element);
-        memcpy(coordinate + i * bytes, element.words, bytes);
+        uint8_t *element = (uint8_t *)host_point + offset + i * bytes;
+        natural value = natural_of(0);
+        memcpy(value.words, element, bytes);
+        value = natural_sub(&group->constants()->p, &value);
+        memcpy(element, value.words, bytes);
     }
 }
 
-typedef uint64_t any_point[MAX_POINT_WORDS];
+struct base_kinds {
+    uint64_t points[KINDS][MAX_POINT_WORDS]; /* as host points */
+    uint8_t of_base[KNOWN_TERMS];
+};
 
-static wmsm_status make_kinds(const struct group *group, any_point kinds[KINDS],
+static wmsm_status make_kinds(const struct group *group, struct base_kinds *kinds,
                               wmsm_error *error) {
     const struct point_layout host = point_layout_of_host(group);
-    for (size_t i = 0; i < DISTINCT; i++) {
-        TRY(known_points(group, 0, i, 1, &host, (uint8_t *)kinds[2 * i], error));
-        memcpy(kinds[2 * i + 1], kinds[2 * i], group_host_point_bytes(group));
-        negate(group, (uint8_t *)kinds[2 * i + 1]);
+    TRY(known_points(group, 0, 0, 1, &host, (uint8_t *)kinds->points[0], error));
+    TRY(known_points(group, 0, 1, 1, &host, (uint8_t *)kinds->points[4], error));
+    const natural two = natural_of(2);
+    group_point point;
+    group_multiply(group, &point, kinds->points[0], &two);
+    group->to_host_point(&point, kinds->points[2]);
+    for (size_t kind = 0; kind < IDENTITY_KIND; kind += 2) {
+        memcpy(kinds->points[kind + 1], kinds->points[kind], sizeof kinds->points[kind]);
+        negate(group, kinds->points[kind + 1]);
     }
-    group_point identity;
-    group->set_identity(&identity);
-    group->to_host_point(&identity, kinds[KINDS - 1]);
+    group->set_identity(&point);
+    group->to_host_point(&point, kinds->points[IDENTITY_KIND]);
     return WMSM_OK;
 }
 
-static wmsm_status make_terms(struct known_answer *answer, const struct group *group,
-                              wmsm_error *error) {
-    any_point kinds[KINDS];
-    TRY(make_kinds(group, kinds, error));
-    const size_t bytes = group_host_point_bytes(group);
-    uint64_t random = 1;
-    for (size_t i = 0; i < KNOWN_TERMS; i++) {
-        const size_t kind = i < sizeof opening ? opening[i] : next_random(&random) % KINDS;
-        memcpy((uint8_t *)answer->points + i * bytes, kinds[kind], bytes);
-        for (size_t at = 0; at < SCALAR_BYTES; at++)
-            answer->scalars[i][at] =
-                0 < i && i < CROWD ? answer->scalars[0][at] : (uint8_t)next_random(&random);
+/* Random, or one of the values at which the reduction to the residue nearest zero turns. */
+static natural full_scalar(const struct group *group, uint64_t *random) {
+    const natural *r = &group->constants()->r, one = natural_of(1);
+    const natural half = natural_shift_right(r, 1);
+    natural scalar = natural_of(0);
+    switch (random_below(random, 12)) {
+    case 0: return *r;
+    case 1: return natural_sub(r, &one);
+    case 2: return half;
+    case 3: return natural_add(&half, &one);
+    case 4: memset(scalar.words, 0xFF, SCALAR_BYTES); return scalar;
+    default:
+        for (size_t i = 0; i < SCALAR_BYTES; i++)
+            ((uint8_t *)scalar.words)[i] = (uint8_t)random_below(random, 256);
+        return scalar;
     }
-    memset(answer->scalars[KNOWN_TERMS - 2], 0, SCALAR_BYTES);
-    memset(answer->scalars[KNOWN_TERMS - 1], 0xFF, SCALAR_BYTES);
+}
 
-    answer->terms[0] = (struct msm_terms){.count = KNOWN_TERMS, .scalars = answer->scalars[0]};
-    answer->terms[1] = (struct msm_terms){.first_base = CANCELLING,
-                                          .count = sizeof opening - CANCELLING,
-                                          .scalars = answer->scalars[0]};
-    return WMSM_OK;
+static void make_scalar(const struct group *group, enum scalar_mix mix, size_t index,
+                        uint64_t *random, uint8_t scalar[SCALAR_BYTES]) {
+    memset(scalar, 0, SCALAR_BYTES);
+    if (mix == LATE && index < FIRST_LATE_TERM) return;
+    if (index % (mix == WITNESS ? 64 : 16) == 15) {
+        const natural full = full_scalar(group, random);
+        memcpy(scalar, full.words, SCALAR_BYTES);
+    } else if (mix == WITNESS) {
+        scalar[0] = random_below(random, 2) ? 1 : (uint8_t)random_below(random, 64);
+    } else {
+        scalar[random_below(random, 16)] = (uint8_t)random_below(random, 256);
+        scalar[16 + random_below(random, 15)] = (uint8_t)random_below(random, 256);
+    }
+}
+
+static natural modulo(natural value, const natural *r) {
+    while (natural_compare(&value, r) >= 0) value = natural_sub(&value, r);
+    return value;
+}
+
+static void sum_on_host(const struct group *group, const struct base_kinds *kinds,
+                        const struct msm_terms *terms, group_point *sum) {
+    const natural *r = &group->constants()->r;
+    natural weights[DISTINCT] = {0};
+    for (size_t i = 0; i < terms->count; i++) {
+        const unsigned kind = kinds->of_base[terms->first_base + i];
+        if (kind == IDENTITY_KIND) continue;
+        natural scalar = natural_of(0);
+        memcpy(scalar.words, terms->scalars + i * SCALAR_BYTES, SCALAR_BYTES);
+        scalar = modulo(scalar, r);
+        if (kind % 2) scalar = natural_sub(r, &scalar);
+        weights[kind / 2] = modulo(natural_add(&weights[kind / 2], &scalar), r);
+    }
+    group->set_identity(sum);
+    for (size_t i = 0; i < DISTINCT; i++) {
+        group_point multiple;
+        group_multiply(group, &multiple, kinds->points[2 * i], &weights[i]);
+        group->add(sum, &multiple);
+    }
+}
+
+static wmsm_status make_layout(const struct group *group, const struct known_run *run,
+                               loader_set loaders, struct point_layout *layout, wmsm_error *error) {
+    wmsm_encoding encoding = run->encoding;
+    if (run->padded) encoding.element_bytes = group->element_bytes + PADDING;
+    if (loaders & LOADER_DECOMPRESS) {
+        encoding.compressed = 1;
+        encoding.flags = run->compressed_flags;
+    }
+    return point_layout_resolve(group, &encoding, layout, error);
+}
+
+/* The loaders spend hundreds of additions on a finite point, so their runs have few. */
+static void make_terms(struct known_answer *answer, unsigned index, struct base_kinds *kinds) {
+    const struct known_run *run = &runs[index];
+    const struct point_source *source = &answer->load.source;
+    uint64_t random = index;
+    for (size_t i = 0; i < run->terms; i++) {
+        make_scalar(source->group, run->mix, i, &random, answer->scalars[i]);
+        const bool spared =
+            index >= FIRST_LOADER_RUN && (i % 16 < 12 || (run->mix == LATE && i < FIRST_LATE_TERM));
+        kinds->of_base[i] = spared ? IDENTITY_KIND : (uint8_t)random_below(&random, KINDS);
+    }
+
+    const size_t bytes = source->layout.stride;
+    uint8_t encoded[KINDS][WMSM_MAX_POINT_BYTES];
+    for (size_t kind = 0; kind < KINDS; kind++)
+        points_encode(source->group, &source->layout, kinds->points[kind], 1, encoded[kind]);
+    for (size_t i = 0; i < run->terms; i++)
+        memcpy(answer->points + i * bytes, encoded[kinds->of_base[i]], bytes);
 }
 
 loader_set loaders_of(const struct gpu_load *load) {
@@ -81,75 +218,47 @@ loader_set loaders_of(const struct gpu_load *load) {
            (subgroup ? LOADER_SUBGROUP : 0U) | (load->copies > 1 ? LOADER_MULTIPLES : 0U);
 }
 
-/* About half of all small numbers are the coordinate of a point, and most points are outsiders. */
-static wmsm_status find_outsider(const struct group *group, const struct point_layout *compressed,
-                                 any_point outsider, wmsm_error *error) {
-    uint8_t bytes[WMSM_MAX_POINT_BYTES] = {0};
-    const struct point_source source = {group, *compressed, bytes, 1};
-    for (bytes[0] = 2; bytes[0] != 0; bytes[0]++)
-        if (points_decode(&source, 0, 1, WMSM_CHECK_CURVE, outsider, NULL) == WMSM_OK &&
-            points_decode(&source, 0, 1, WMSM_CHECK_SUBGROUP, NULL, NULL) == WMSM_ERROR_POINT)
-            return WMSM_OK;
-    return fail(error, WMSM_ERROR_ARGUMENT, "%s seems to have prime order", group->name);
-}
-
-static wmsm_status make_loads(struct known_answer *answer, loader_set loaders, wmsm_error *error) {
-    const struct group *group = answer->msm.batch.group;
-    const wmsm_encoding arkworks = {.size = sizeof arkworks,
-                                    .infinity = WMSM_INFINITY_FLAG,
-                                    .flags = WMSM_FLAGS_ARKWORKS,
-                                    .compressed = 1};
-    struct point_layout compressed;
-    TRY(point_layout_resolve(group, &arkworks, &compressed, error));
-    const struct point_layout layout =
-        loaders & LOADER_DECOMPRESS ? compressed : point_layout_of_host(group);
-    points_encode(group, &layout, answer->points, KNOWN_TERMS, answer->encoded);
-    answer->load = (struct gpu_load){
-        .variant = answer->msm.variant,
-        .source = {group, layout, answer->encoded, KNOWN_TERMS},
-        .check = loaders & LOADER_SUBGROUP ? WMSM_CHECK_SUBGROUP : WMSM_CHECK_CURVE,
-        .copies = loaders & LOADER_MULTIPLES ? COPIES : 1,
-    };
-    if (!(loaders & LOADER_SUBGROUP)) return WMSM_OK;
-
-    any_point outsider;
-    uint8_t *encoded = answer->encoded + (size_t)KNOWN_TERMS * layout.stride;
-    TRY(find_outsider(group, &compressed, outsider, error));
-    points_encode(group, &layout, outsider, 1, encoded);
-    answer->outsider = answer->load;
-    answer->outsider.source = (struct point_source){group, layout, encoded, 1};
-    return WMSM_OK;
-}
-
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
-                              loader_set loaders, wmsm_error *error) {
+                              loader_set loaders, unsigned index, wmsm_error *error) {
     const struct group *group = variant->group;
-    TRY(make_terms(answer, group, error));
+    const struct known_run *run = &runs[index];
+    if (index < FIRST_LOADER_RUN) loaders = 0;
+    answer->resident = run->resident;
+    answer->load = (struct gpu_load){
+        .variant = *variant,
+        .source = {.group = group, .bytes = answer->points, .count = run->terms},
+        .check = loaders & LOADER_SUBGROUP ? WMSM_CHECK_SUBGROUP : WMSM_CHECK_CURVE,
+        .in_subgroup = run->in_subgroup,
+        .copies = loaders & LOADER_MULTIPLES ? LOADER_COPIES : 1,
+        .chunk = loaders ? LOADER_CHUNK : run->chunk,
+    };
+    TRY(make_layout(group, run, loaders, &answer->load.source.layout, error));
+    struct base_kinds kinds = {0};
+    TRY(make_kinds(group, &kinds, error));
+    make_terms(answer, index, &kinds);
+
     struct gpu_msm *msm = &answer->msm;
     *msm = (struct gpu_msm){
         .variant = *variant,
-        .batch = {.group = group, .msms = answer->terms, .count = KNOWN_MSMS},
-        .streamed = {group, point_layout_of_host(group), (uint8_t *)answer->points, KNOWN_TERMS},
+        .batch = {.group = group, .in_subgroup = run->in_subgroup, .msms = answer->terms},
+        .density = run->sparse ? 0 : 1,
+        .streamed = answer->load.source,
+        .caps = run->caps,
     };
-    msm->variant.chunk = CHUNK;
-    TRY(scalar_layout_resolve(&WMSM_INIT(wmsm_encoding), &msm->batch.layout, error));
-    TRY(make_loads(answer, loaders, error));
-
-    unsigned window = 0;
-    struct control unwatched = {0};
-    return cpu_msm(NULL, &msm->batch, answer->points, &window, answer->expected, &unwatched, error);
-}
-
-void known_answer_pose(struct known_answer *answer, bool as_most_jobs) {
-    answer->load.in_subgroup = answer->msm.batch.in_subgroup = as_most_jobs;
-    answer->msm.batch.count = as_most_jobs ? 1 : KNOWN_MSMS;
-    answer->msm.variant.threads = as_most_jobs ? FEW_THREADS : MANY_THREADS;
-    answer->msm.density = as_most_jobs ? 1 : 0;
-    answer->msm.variant.window = as_most_jobs ? LONG_WINDOW : SHORT_WINDOW;
+    msm->variant.window = run->window;
+    msm->variant.chunk = run->chunk;
+    msm->variant.threads = run->threads;
+    for (size_t i = 0; i < KNOWN_MSMS && run->msms[i].count; i++) {
+        answer->terms[msm->batch.count++] = (struct msm_terms){.first_base = run->msms[i].first,
+                                                               .count = run->msms[i].count,
+                                                               .scalars = answer->scalars[0]};
+        sum_on_host(group, &kinds, &answer->terms[i], &answer->expected[i]);
+    }
+    return scalar_layout_resolve(&WMSM_INIT(wmsm_encoding), &msm->batch.layout, error);
 }
 
 static bool same_point(const struct group *group, const group_point *a, const group_point *b) {
-    any_point first, second;
+    uint64_t first[MAX_POINT_WORDS], second[MAX_POINT_WORDS];
     group->to_host_point(a, first);
     group->to_host_point(b, second);
     return memcmp(first, second, group_host_point_bytes(group)) == 0;

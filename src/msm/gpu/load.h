@@ -13,6 +13,7 @@ struct gpu_load {
     wmsm_check check;
     bool in_subgroup; /* known beforehand, or once the check has passed */
     uint32_t copies;  /* of each point: 1, or more to precompute multiples */
+    uint32_t chunk;   /* the most points in a submission; 0 leaves that to the planner */
 };
 
 /* Bases that stay on a GPU. Zeroed, there are none. */

@@ -4,22 +4,21 @@
 
 #include "base/error.h"
 #include "gpu/selftest.h"
+#include "msm/gpu/bad_points.h"
 
-/* Some drivers are right in their first run and wrong in every later one. */
-enum { ROUNDS = 2 };
-
-enum round_phase { LOADING, SUMMING, REFUSING };
-
+/* Every kernel serves several of its jobs, since some drivers are right only in their first. */
 struct variant_test {
     struct task task;
     struct gpu *gpu;
+    struct variant variant;
     loader_set loaders;
-    unsigned rounds_passed;
-    enum round_phase phase;
+    unsigned run, flaw; /* the next to pass */
+    bool loaded;        /* the run's bases are ready, and its sum is under way */
     struct task *inner;
-    struct gpu_bases resident;
     struct gpu_sums sums;
+    struct gpu_bases resident;
     struct known_answer answer;
+    struct bad_points bad;
 };
 
 static wmsm_status load(struct variant_test *test, const struct gpu_load *points,
@@ -28,41 +27,39 @@ static wmsm_status load(struct variant_test *test, const struct gpu_load *points
     return task_advance(&test->inner, error);
 }
 
-static wmsm_status check_sums(struct variant_test *test, wmsm_error *error) {
+static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     struct known_answer *answer = &test->answer;
-    answer->msm.resident = test->resident;
-    test->sums.points = answer->sums;
-    if (!test->inner) TRY(gpu_msm_start(test->gpu, &answer->msm, &test->sums, &test->inner, error));
+    if (!test->inner)
+        TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
+    if (!test->loaded) {
+        if (answer->resident) TRY(load(test, &answer->load, error));
+        answer->msm.resident = test->resident;
+        test->sums.points = answer->sums;
+        TRY(gpu_msm_start(test->gpu, &answer->msm, &test->sums, &test->inner, error));
+        test->loaded = true;
+    }
     TRY(task_advance(&test->inner, error));
+    test->loaded = false;
     gpu_bases_release(&test->resident);
     if (known_answer_matches(answer)) return WMSM_OK;
-    return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->rounds_passed + 1);
+    return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->run + 1);
 }
 
 static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
-    const wmsm_status status = load(test, &test->answer.outsider, error);
+    if (!test->inner)
+        TRY(bad_points_init(&test->bad, &test->variant, test->loaders, test->flaw, error));
+    if (!test->bad.flaw) return WMSM_OK;
+    const wmsm_status status = load(test, &test->bad.load, error);
     if (status == WMSM_OK)
-        return fail(error, WMSM_ERROR_DEVICE, "a point outside the subgroup was let in");
+        return fail(error, WMSM_ERROR_DEVICE, "a point %s was let in", test->bad.flaw);
     return status == WMSM_ERROR_POINT ? WMSM_OK : status;
 }
 
 static wmsm_status step(struct task *task, wmsm_error *error) {
     struct variant_test *test = (struct variant_test *)task;
-    for (; test->rounds_passed < ROUNDS; test->rounds_passed++) {
-        if (test->phase == LOADING) {
-            const bool first = test->rounds_passed == 0;
-            known_answer_pose(&test->answer, first);
-            /* The second round streams its bases, unless it has loading kernels to test. */
-            if (first || test->loaders) TRY(load(test, &test->answer.load, error));
-            test->phase = SUMMING;
-        }
-        if (test->phase == SUMMING) {
-            TRY(check_sums(test, error));
-            test->phase = REFUSING;
-        }
-        if (test->loaders & LOADER_SUBGROUP) TRY(check_refusal(test, error));
-        test->phase = LOADING;
-    }
+    for (; test->run < (test->loaders ? KNOWN_RUNS : FIRST_LOADER_RUN); test->run++)
+        TRY(check_run(test, error));
+    for (; test->flaw < FLAWS; test->flaw++) TRY(check_refusal(test, error));
     return WMSM_OK;
 }
 
@@ -81,13 +78,14 @@ static wmsm_status start(struct gpu *gpu, const struct selftest *selftest, struc
     if (!test) return fail_memory(error);
     test->task = (struct task){.step = step, .destroy = destroy};
     test->gpu = gpu;
+    test->variant = *variant;
     test->loaders = selftest->extras;
-    const wmsm_status status = known_answer_init(&test->answer, variant, test->loaders, error);
-    if (status == WMSM_OK)
-        *task = &test->task;
-    else
-        destroy(&test->task);
-    return status;
+    if (verdicts_find(gpu->verdicts, &selftest->set)) { /* only the loaders are new */
+        test->run = FIRST_LOADER_RUN;
+        test->flaw = FIRST_LOADER_FLAW;
+    }
+    *task = &test->task;
+    return WMSM_OK;
 }
 
 struct kernel_set variant_kernel_set(const struct variant *variant) {

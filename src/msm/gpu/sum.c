@@ -61,6 +61,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .copies = MAX(resident->copies, 1),
         .streamed_point_bytes = resident->points ? 0 : msm->streamed.layout.bytes,
         .kernels_read_uploads = gpu->device->kernels_read_uploads,
+        .caps = msm->caps,
         .lone_thread = pool_size(gpu->pool) == 1,
     };
     const wmsm_status status = plan_make(&input, &t->plan, error);

@@ -4,6 +4,7 @@
 
 #include "msm/batch.h"
 #include "msm/gpu/load.h"
+#include "msm/plan/plan.h"
 
 struct gpu_msm {
     struct variant variant; /* with the limb layout that resident bases were loaded in */
@@ -11,6 +12,7 @@ struct gpu_msm {
     double density;               /* from scalars_density */
     struct gpu_bases resident;    /* or none, and then the bases are streamed: */
     struct point_source streamed; /* points that are known to decode */
+    struct plan_caps caps;
 };
 
 struct gpu_sums {

@@ -11,6 +11,12 @@
 #include "msm/plan/variant.h"
 #include "msm/plan/windows.h"
 
+/* With these the self-test sends a small job down the paths of a large one. 0 is no cap. */
+struct plan_caps {
+    uint32_t pass_windows;
+    uint32_t digits; /* that a sparse stream has room for */
+};
+
 struct plan_input {
     struct variant variant;
     const struct limbs *limbs;
@@ -25,6 +31,7 @@ struct plan_input {
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
     bool kernels_read_uploads;
     bool lone_thread; /* on the host, which then stages scalars no faster than a GPU adds them */
+    struct plan_caps caps;
 };
 
 struct plan {

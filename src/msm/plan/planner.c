@@ -43,6 +43,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
 /* Twice what the sampled scalars suggest, and a margin for what the sample missed. */
 static uint64_t most_digits(const struct plan_input *input, unsigned windows, uint64_t terms) {
     if (!is_sparse(input)) return UINT64_MAX;
+    if (input->caps.digits) return input->caps.digits;
     const double share = 2 * input->density + 0.125;
     return MAX(terms * (1 + (uint64_t)ceil(share * windows * input->copies)), SMALLEST_ROOM);
 }
@@ -53,7 +54,7 @@ static struct plan largest_plan(const struct plan_input *input, unsigned bits, u
         .input = *input,
         .windows = windows_cut(bits, windows, false),
         .pass_msms = MAX(input->msm_count, 1),
-        .pass_windows = windows,
+        .pass_windows = input->caps.pass_windows ? MIN(input->caps.pass_windows, windows) : windows,
         .threads = input->variant.threads,
         .vectors = vectors,
         .most_digits = most_digits(input, windows, terms),
@@ -86,8 +87,9 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
     if (variant->coop_g > kernel_workgroup_size(KERNEL_COOP, &input->limits))
         return fail(error, WMSM_ERROR_LIMIT, "G = %u exceeds the device's workgroup size",
                     variant->coop_g);
-    if (kernel_workgroup_size(KERNEL_MERGE, &input->limits) < 2)
-        return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have only one thread");
+    if (kernel_workgroup_size(KERNEL_MERGE, &input->limits) < 2 * TEAM_THREADS)
+        return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have fewer than %d threads",
+                    2 * TEAM_THREADS);
     for (enum kernel_id kernel = 0; kernel < KERNELS; kernel++) {
         const uint32_t bytes =
             kernel_workgroup_memory(kernel, kernel_workgroup_size(kernel, &input->limits),
