@@ -2,9 +2,12 @@
 
 pub use crate::encoding::Encoding;
 use crate::msm::{sum_of_slices, Resident};
+pub use crate::ntt::{Convention, Order, Transform};
 use crate::{Context, LoadOptions, Result};
 
 /// The sum of `scalars[i] * points[i]`. Points, scalars and the sum are all in `encoding`.
+///
+/// The points stay loaded for the next call with the same content, or with a prefix of it.
 ///
 /// ```
 /// use wmsm::bytes::{self, Encoding};
@@ -26,6 +29,33 @@ pub fn msm(
 ) -> Result<Vec<u8>> {
     let (points, scalars) = (encoding.points(points)?, encoding.scalars(scalars)?);
     sum_of_slices(context, encoding, points, scalars)
+}
+
+/// Transforms `values` in place, over the scalar field of the encoding's curve. If it fails, they
+/// may be partly overwritten.
+///
+/// ```
+/// use wmsm::bytes::{self, Convention, Encoding, Transform};
+/// use wmsm::{Context, Curve};
+///
+/// let (context, le) = (Context::new()?, Encoding::new(Curve::Bn254, "le")?);
+/// let mut polynomial = [[0; 32]; 8];
+/// polynomial[1][0] = 1; // X, whose values are the powers of the root
+///
+/// let root = Convention::Snarkjs.root(Curve::Bn254, 8)?;
+/// bytes::ntt(&context, &le, polynomial.as_flattened_mut(), Transform::forward().root(root))?;
+/// assert_eq!(polynomial[1], root);
+/// # Ok::<(), wmsm::Error>(())
+/// ```
+pub fn ntt(
+    context: &Context,
+    encoding: &Encoding,
+    values: &mut [u8],
+    transform: Transform,
+) -> Result<()> {
+    let count = encoding.scalars(values)?.count;
+    // SAFETY: that many scalars lie in `values`.
+    unsafe { transform.run(context, encoding.curve(), &encoding.raw, values.as_mut_ptr(), count) }
 }
 
 /// Points that were decoded and checked once, and stay where MSMs run. Scalars and sums are in the

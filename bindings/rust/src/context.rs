@@ -36,6 +36,7 @@ pub struct Options {
     device: Device,
     threads: u32,
     max_memory: u64,
+    cache_bytes: u64,
     adapters: Vec<u32>,
 }
 
@@ -58,6 +59,13 @@ impl Options {
     /// The most bytes of GPU buffers on each adapter. Default: no budget.
     pub fn max_memory(self, max_memory: u64) -> Self {
         Self { max_memory, ..self }
+    }
+
+    /// The most host memory for the points of MSMs over bare slices, which stay loaded for the next
+    /// MSM over the same content. A set takes about twice its size. Default: 2 GiB; 0 keeps none.
+    pub fn cache_bytes(self, bytes: u64) -> Self {
+        // To the C library, 0 means the default.
+        Self { cache_bytes: bytes.max(1), ..self }
     }
 
     /// The adapters to spread jobs over, as indices into [`Context::adapters`]. Default: the best.
@@ -111,6 +119,18 @@ impl fmt::Display for Report {
     }
 }
 
+/// How well MSMs over bare slices reuse their points.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CacheStats {
+    /// MSMs that found their points loaded.
+    pub hits: u64,
+    /// MSMs that had to load them.
+    pub misses: u64,
+    /// The host memory in use, of [`Options::cache_bytes`].
+    pub bytes: u64,
+}
+
 /// The GPU, the CPU's threads and the compiled kernels. Make one, and keep it: the first job on
 /// each curve pays for compiling.
 ///
@@ -122,6 +142,7 @@ pub struct Context(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     raw: *mut sys::wmsm_context,
+    cache: *mut sys::wmsm_cache,
     last_report: Mutex<Option<sys::wmsm_report>>,
 }
 
@@ -132,7 +153,10 @@ unsafe impl Sync for Shared {}
 impl Drop for Shared {
     fn drop(&mut self) {
         // SAFETY: whatever belongs to the context holds a clone of it, and so is gone.
-        unsafe { sys::wmsm_context_destroy(self.raw) }
+        unsafe {
+            sys::wmsm_cache_destroy(self.cache);
+            sys::wmsm_context_destroy(self.raw);
+        }
     }
 }
 
@@ -151,9 +175,13 @@ impl Context {
             adapter_count: options.adapters.len().try_into().unwrap_or(u32::MAX),
             adapters: options.adapters.as_ptr(),
         });
-        let mut shared = Shared { raw: ptr::null_mut(), last_report: Mutex::default() };
+        let mut shared =
+            Shared { raw: ptr::null_mut(), cache: ptr::null_mut(), last_report: Mutex::default() };
         // SAFETY: the call copies the options.
         call(|error| unsafe { sys::wmsm_context_create(&settings, &mut shared.raw, error) })?;
+        call(|error| unsafe {
+            sys::wmsm_cache_create(shared.raw, options.cache_bytes, &mut shared.cache, error)
+        })?;
         Ok(Self(Arc::new(shared)))
     }
 
@@ -184,6 +212,26 @@ impl Context {
         call(|error| unsafe { sys::wmsm_prepare(self.raw(), curve as u32, error) })
     }
 
+    /// The same for the transforms over the scalar field of `curve`.
+    pub fn prepare_ntt(&self, curve: Curve) -> Result<()> {
+        // SAFETY: the context is alive.
+        call(|error| unsafe { sys::wmsm_ntt_prepare(self.raw(), curve as u32, error) })
+    }
+
+    /// How well MSMs over bare slices have reused their points.
+    pub fn cache_stats(&self) -> CacheStats {
+        let mut info = init!(wmsm_cache_info {});
+        // SAFETY: `info` is valid, and so the call cannot fail.
+        unsafe { sys::wmsm_cache_describe(self.cache(), &mut info, ptr::null_mut()) };
+        CacheStats { hits: info.hits, misses: info.misses, bytes: info.bytes }
+    }
+
+    /// Frees the points that MSMs over bare slices have left loaded.
+    pub fn clear_cache(&self) {
+        // SAFETY: the cache is alive.
+        unsafe { sys::wmsm_cache_clear(self.cache()) }
+    }
+
     /// Of the MSM, transform or proof that last succeeded in this context, on any thread.
     pub fn last_report(&self) -> Option<Report> {
         let last = self.0.last_report.lock();
@@ -202,6 +250,10 @@ impl Context {
 
     pub(crate) fn raw(&self) -> *mut sys::wmsm_context {
         self.0.raw
+    }
+
+    pub(crate) fn cache(&self) -> *mut sys::wmsm_cache {
+        self.0.cache
     }
 
     /// Makes one of the C library's blocking calls that fill a report.

@@ -23,6 +23,18 @@ pub enum ErrorKind {
     NoGpu,
     /// The GPU failed or was lost.
     Device,
+    /// A file is malformed, cut short, or of another kind.
+    Format,
+    /// A file could not be read.
+    Read,
+    /// A witness does not satisfy the key, or is another circuit's.
+    Witness,
+    /// A proof is well formed, and invalid.
+    Proof,
+    /// The system's secure random generator failed.
+    Random,
+    /// A circuit of arkworks failed to synthesise.
+    Circuit,
     /// Anything else; the message says what.
     Other,
 }
@@ -50,6 +62,11 @@ impl Error {
         Self { kind, index: None, message: message.to_string() }
     }
 
+    /// Puts the name of the file, or of the part, before the message.
+    pub(crate) fn of(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     pub(crate) fn argument(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Argument, message)
     }
@@ -75,6 +92,11 @@ pub(crate) fn call(function: impl FnOnce(*mut sys::wmsm_error) -> sys::Status) -
         sys::WMSM_ERROR_MEMORY => ErrorKind::Memory,
         sys::WMSM_ERROR_NO_GPU => ErrorKind::NoGpu,
         sys::WMSM_ERROR_DEVICE => ErrorKind::Device,
+        sys::WMSM_ERROR_FORMAT => ErrorKind::Format,
+        sys::WMSM_ERROR_READ => ErrorKind::Read,
+        sys::WMSM_ERROR_WITNESS => ErrorKind::Witness,
+        sys::WMSM_ERROR_PROOF => ErrorKind::Proof,
+        sys::WMSM_ERROR_RANDOM => ErrorKind::Random,
         _ => ErrorKind::Other,
     };
     Err(Error {

@@ -4,11 +4,12 @@
 //! The curves are halo2curves' `bn256` and `bls12381` (G1 and G2), `grumpkin` and `pasta`, and
 //! pasta_curves' Pallas and Vesta.
 
+use crate::ntt::Transform;
 use crate::typed::{self, layout::scalar_items, sealed};
-use crate::{Context, Point, Result};
+use crate::{Context, Error, Point, Result, Scalar};
 
 /// In place of halo2curves' `msm_best` and halo2_proofs' `best_multiexp`. Unequal lengths are an
-/// error.
+/// error. The bases stay loaded for the next call with the same content, or with a prefix of it.
 ///
 /// ```
 /// use halo2curves::bn256::{Fr, G1Affine};
@@ -21,6 +22,24 @@ use crate::{Context, Point, Result};
 /// ```
 pub fn msm_best<C: Point>(context: &Context, coeffs: &[C::Scalar], bases: &[C]) -> Result<C::Sum> {
     typed::msm(context, bases, || scalar_items(coeffs))
+}
+
+/// In place of `best_fft` on scalars. `omega` is a primitive root of unity of order 2^`log_n`, the
+/// length of `a`. As there, the inverse transform is this with `omega`'s inverse, left unscaled.
+///
+/// ```
+/// use halo2curves::bn256::Fr;
+///
+/// let mut a = [Fr::from(5), Fr::from(3)];
+/// wmsm::halo2::best_fft(&wmsm::Context::new()?, &mut a, -Fr::one(), 1)?;
+/// assert_eq!(a, [Fr::from(8), Fr::from(2)]);
+/// # Ok::<(), wmsm::Error>(())
+/// ```
+pub fn best_fft<S: Scalar>(context: &Context, a: &mut [S], omega: S, log_n: u32) -> Result<()> {
+    if 1usize.checked_shl(log_n) != Some(a.len()) {
+        return Err(Error::argument(format!("there are {} values, not 2^{log_n}", a.len())));
+    }
+    typed::ntt(context, a, Transform::forward().root(omega.to_le()))
 }
 
 // The two libraries have traits of the same shape from different versions of `ff` and `group`, so

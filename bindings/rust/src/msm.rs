@@ -132,7 +132,7 @@ impl Resident {
     }
 }
 
-/// An MSM over points that the caller has not loaded. The sum is in `encoding`.
+/// An MSM over points that the caller has not loaded, which the cache may have. The sum is in `encoding`.
 pub(crate) fn sum_of_slices(
     context: &Context,
     encoding: &Encoding,
@@ -143,5 +143,10 @@ pub(crate) fn sum_of_slices(
         let (points, scalars) = (points.count, scalars.count);
         return Err(Error::argument(format!("there are {points} points but {scalars} scalars")));
     }
-    Resident::load(context, encoding, &points, LoadOptions::new())?.sum(0, scalars)
+    let request = LoadOptions::new().describe(encoding.curve(), &points);
+    let mut raw = ptr::null_mut();
+    // SAFETY: the points are borrowed for the call, which copies them or finds its copy.
+    call(|error| unsafe { sys::wmsm_cache_load(context.cache(), &request, &mut raw, error) })?;
+    Resident { raw, context: context.clone(), encoding: *encoding, count: points.count }
+        .sum(0, scalars)
 }

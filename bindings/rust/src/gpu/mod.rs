@@ -10,6 +10,8 @@ mod device;
 mod fault;
 mod kernel;
 mod submit;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::{c_char, c_void, CStr};
 use std::slice;

@@ -34,7 +34,7 @@ macro_rules! c_structs {
                 },
                 $(format!(
                     "offsetof({0}, {1}) == {2} && sizeof((({0} *)0)->{1}) == {3}",
-                    $c_name, stringify!($field),
+                    $c_name, stringify!($field).trim_start_matches("r#"),
                     std::mem::offset_of!($name, $field), size_of::<$type>(),
                 ),)*
             )*]
@@ -56,11 +56,11 @@ macro_rules! c_constants {
 
 /// Like `WMSM_INIT`: a struct that starts with its size, with the named fields set.
 macro_rules! init {
-    ($name:ident { $($fields:tt)* }) => {{
+    ($name:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
         #[allow(clippy::needless_update)]
         let value = $crate::sys::$name {
             size: size_of::<$crate::sys::$name>() as u32,
-            $($fields)*
+            $($field $(: $value)?,)*
             ..Default::default()
         };
         value
@@ -102,7 +102,8 @@ mod tests {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let mut source = String::from("#include <wmsm/wmsm.h>\n#include \"device/device.h\"\n");
+        let headers = ["wmsm/cache.h", "wmsm/groth16.h", "wmsm/ntt.h", "device/device.h"];
+        let mut source = headers.map(|header| format!("#include <{header}>\n")).concat();
         for fact in facts {
             source += &format!("_Static_assert({fact}, \"{fact}\");\n");
         }

@@ -27,6 +27,11 @@ fn unknown<T>() -> Error {
     Error::argument(format!("wmsm has no curve for {}", type_name::<T>()))
 }
 
+/// A curve whose scalar field is `S`.
+pub fn curve_over<S: Scalar>() -> Result<Curve> {
+    curves_over::<S>().next().ok_or_else(unknown::<S>)
+}
+
 /// How points of the type `P` get to C, and sums back.
 pub struct PointLayout {
     /// The preset "le" on their curve.
@@ -179,5 +184,9 @@ mod tests {
         let g = G1Affine::generator();
         let sum = arkworks::msm(&cpu, &[Negated(-g)], &[Doubled::from(7)]).unwrap();
         assert_eq!(-sum.0, g * Fr::from(7));
+
+        let mut values = [Doubled::from(5), Doubled::from(3)];
+        crate::halo2::best_fft(&cpu, &mut values, -Doubled::from(1), 1).unwrap();
+        assert_eq!(values.map(|value| value.0), [Doubled::from(8).0, Doubled::from(2).0]);
     }
 }

@@ -6,8 +6,10 @@ use std::marker::PhantomData;
 
 use crate::encoding::Items;
 use crate::msm::{sum_of_slices, Resident};
+use crate::ntt::Transform;
+use crate::sys::init;
 use crate::{Context, Error, ErrorKind, LoadOptions, Result};
-use layout::{scalar_items, PointLayout};
+use layout::{curve_over, scalar_items, scalar_memory, PointLayout};
 
 pub(crate) mod sealed {
     use std::ops::{Mul, Neg};
@@ -60,6 +62,30 @@ pub(crate) fn msm<'a, P: Point>(
 ) -> Result<P::Sum> {
     let layout = PointLayout::of::<P>()?;
     sum_from::<P>(&sum_of_slices(context, &layout.plain, layout.items(points), scalars())?)
+}
+
+pub(crate) fn ntt<S: Scalar>(
+    context: &Context,
+    values: &mut [S],
+    transform: Transform,
+) -> Result<()> {
+    let (curve, count) = (curve_over::<S>()?, values.len());
+    if let Some(encoding) = scalar_memory::<S>() {
+        // SAFETY: the values lie in that encoding, and any 32 bytes are safe to hold as an `S`.
+        return unsafe {
+            transform.run(context, curve, &encoding, values.as_mut_ptr().cast(), count)
+        };
+    }
+    let mut plain: Vec<_> = values.iter().map(S::to_le).collect();
+    // SAFETY: the default encoding is "le".
+    unsafe {
+        transform.run(context, curve, &init!(wmsm_encoding {}), plain.as_mut_ptr().cast(), count)?
+    };
+    for (value, bytes) in values.iter_mut().zip(&plain) {
+        *value = S::from_le(bytes)
+            .ok_or_else(|| Error::new(ErrorKind::Scalar, "a value is not below r"))?;
+    }
+    Ok(())
 }
 
 /// Points that were checked once, and stay where MSMs run. This is the fastest way to many MSMs

@@ -1,9 +1,12 @@
 //! wmsm against arkworks, halo2curves and pasta_curves, on seeded inputs. One program, so that the
 //! tests share one link step and one set of compiled shaders.
 
+mod circuit;
 mod errors;
+mod groth16;
 mod inputs;
 mod msm;
+mod ntt;
 mod presets;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};

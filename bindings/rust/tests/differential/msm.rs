@@ -125,3 +125,28 @@ fn loaded_bases_serve_ranges_batches_and_threads_and_outlive_their_context() {
     }
     assert_ran_on_gpu(&gpu);
 }
+
+#[test]
+fn bare_slices_are_known_by_their_content() {
+    use ark_bn254::{Fr, G1Affine, G1Projective};
+    let (mut points, scalars) = (points(G1Affine::generator(), 15, 100), scalars::<Fr>(16, 100));
+    let hits_after = |context: &Context, points: &[G1Affine]| {
+        let scalars = &scalars[..points.len()];
+        assert_eq!(
+            arkworks::msm(context, points, scalars).ok(),
+            G1Projective::msm(points, scalars).ok()
+        );
+        context.cache_stats().hits
+    };
+    let context = cpu();
+    assert_eq!(hits_after(&context, &points), 0);
+    assert_eq!(hits_after(&context, &points.clone()), 1);
+    assert_eq!(hits_after(&context, &points[..80]), 2);
+    points[50] = G1Affine::generator();
+    assert_eq!(hits_after(&context, &points), 2);
+    context.clear_cache();
+    assert_eq!(context.cache_stats().bytes, 0);
+
+    let without = Context::with_options(wmsm::Options::new().cache_bytes(0)).unwrap();
+    assert_eq!(hits_after(&without, &points) + hits_after(&without, &points), 0);
+}
