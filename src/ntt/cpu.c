@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "base/first_failure.h"
+#include "base/wipe.h"
 
 enum {
     LOG_TILE = 10, /* 32 KiB */
@@ -24,6 +25,7 @@ typedef struct {
     uint64_t words[SCALAR_WORDS];
 } element;
 
+/* The values may be a witness, so a task wipes the copies that it has made. */
 struct tile_memory {
     element values[TILE], factors[TILE];
 };
@@ -158,6 +160,7 @@ static void pass_tile(const struct sweep *sweep, size_t tile, element *vectors, 
         run_levels(sweep, memory->values, memory->factors);
         copy_rows(values, stride, memory->values, width, rows, width);
     }
+    if (width != stride) wipe(memory->values, sizeof memory->values);
 }
 
 static void run_passes(struct sweep *sweep) {
@@ -205,6 +208,7 @@ static void reverse_tile(const struct sweep *sweep, size_t tile, element *vector
                 tiles[side][(i >> LOG_SQUARE_SIDE) * stride + (i & (width - 1))] =
                     copies[sides - 1 - side][reverse_bits(i, sweep->log_tile)];
     }
+    for (unsigned side = 0; side < 2; side++) wipe(copies[side], size * sizeof(element));
 }
 
 wmsm_status transform_cpu(const struct transform *transform, void *values, size_t batch,

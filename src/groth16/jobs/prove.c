@@ -200,6 +200,8 @@ static void end(wmsm_job *job, wmsm_status status) {
     witness_release(&self->request.witness);
     wipe(&self->finish, sizeof self->finish);
     wipe(&self->sums, sizeof self->sums);
+    wipe(&self->proof, sizeof self->proof); /* an invalid one is not zero-knowledge */
+    wipe(&self->densities, sizeof self->densities);
     free(self->public_signals);
 }
 
