@@ -24,7 +24,7 @@ with-js-tools = PATH="$$PATH:$(CURDIR)/.deps/js/bin"
 all: configure ## Build the libraries and the command
 	$(build-target) wmsm_all
 
-demo: configure ## Run a verified MSM on generated input
+demo: configure ## Run a verified MSM and a proof on generated input
 	$(build-target) wmsm_demo
 
 test: test-c test-js ## Run the tests, with the shaders on a software GPU
@@ -33,8 +33,9 @@ test-c: configure ## Only those of the library and the command
 	$(build-target) all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-test-js: configure js-deps ## Only those of the npm package
-	$(with-js-tools) "$(BUILD)/tests/with-test-gpu" tools/test-js
+test-js: configure js-deps ## Only those of the npm package, and of the command against snarkjs
+	$(build-target) wmsm_cli
+	$(with-js-tools) WMSM_PROGRAM="$(abspath $(BUILD))/wmsm" "$(BUILD)/tests/with-test-gpu" tools/test-js
 
 web: js-deps ## Build the npm package, and serve the benchmark page
 	$(with-js-tools) npm --prefix js run web

@@ -1,5 +1,5 @@
 # Everything but the commands, which wmsm-mpi and the fuzzers share.
-file(GLOB shared CONFIGURE_DEPENDS base/*.c compute/*.c engine/*.c files/*.c)
+file(GLOB shared CONFIGURE_DEPENDS base/*.c compute/*.c engine/*.c files/*.c groth16/*.c)
 add_library(wmsm_cli_shared STATIC ${shared})
 target_include_directories(wmsm_cli_shared PUBLIC .)
 target_compile_definitions(wmsm_cli_shared PRIVATE _XOPEN_SOURCE=700) # realpath

@@ -8,8 +8,9 @@
 #include <wmsm/wmsm.h>
 
 static const struct command *const commands[] = {
-    &compute_command, &bench_command,  &plan_command,     &devices_command, &selftest_command,
-    &tune_command,    &shader_command, &generate_command, &inspect_command, &demo_command};
+    &prove_command,  &verify_command,   &compute_command,  &bench_command,
+    &plan_command,   &devices_command,  &selftest_command, &tune_command,
+    &shader_command, &generate_command, &inspect_command,  &demo_command};
 
 static void print_help(FILE *stream) {
     (void)fputs("wmsm: multi-scalar multiplication on any GPU, through WebGPU, or on the CPU\n\n"
@@ -22,10 +23,12 @@ static void print_help(FILE *stream) {
         (void)fprintf(stream, "%s%s", curve % 6 == 1 ? "\n  " : " ", curve_name(curve));
     (void)fputs("\n\nExamples:\n"
                 "  wmsm demo\n"
+                "  wmsm prove circuit.zkey witness.wtns proof.json public.json\n"
                 "  wmsm compute --curve bn254 --points key.zkey --section A --scalars w.wtns\n"
                 "  wmsm bench --curve bls12-381 --log-n 16,20\n\n"
                 "`wmsm COMMAND --help` has the options of each command.\n"
-                "Exit status: 0 done; 1 the device or the system failed; 2 bad input or usage.\n",
+                "Exit status: 0 done; 1 the device or the system failed; 2 bad input or usage;\n"
+                "3 a proof is invalid.\n",
                 stream);
 }
 

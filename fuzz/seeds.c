@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <wmsm/groth16.h>
 
 static const char *folder;
 static struct forge forge;
@@ -147,6 +148,35 @@ static void seed_profile(void) {
     free(text);
 }
 
+static wmsm_status append(void *stream, const void *bytes, size_t count) {
+    require(fwrite(bytes, 1, count, stream) == count);
+    return WMSM_OK;
+}
+
+static void seed_key(wmsm_curve curve, wmsm_witness_kind kind) {
+    char *zkey, *wtns;
+    size_t zkey_size, wtns_size;
+    FILE *zkey_stream = open_memstream(&zkey, &zkey_size);
+    FILE *wtns_stream = open_memstream(&wtns, &wtns_size);
+    const wmsm_groth16_generate_request request = {.size = sizeof request,
+                                                   .curve = curve,
+                                                   .constraint_count = 5,
+                                                   .witness = kind,
+                                                   .write_zkey = append,
+                                                   .zkey_user = zkey_stream,
+                                                   .write_wtns = append,
+                                                   .wtns_user = wtns_stream};
+    wmsm_context *context;
+    require(zkey_stream && wtns_stream && wmsm_context_create(NULL, &context, NULL) == WMSM_OK);
+    require(wmsm_groth16_generate(context, &request, NULL) == WMSM_OK && fclose(wtns_stream) == 0);
+    append(zkey_stream, wtns, wtns_size);
+    require(fclose(zkey_stream) == 0);
+    write_seed("keys", &(uint16_t){(uint16_t)wtns_size}, 2, zkey, zkey_size);
+    wmsm_context_destroy(context);
+    free(zkey);
+    free(wtns);
+}
+
 int main(int argc, char **argv) {
     require(argc == 2);
     folder = argv[1];
@@ -156,5 +186,7 @@ int main(int argc, char **argv) {
     seed_other_files();
     seed_decoders();
     seed_profile();
+    seed_key(WMSM_BN254, WMSM_WITNESS_DENSE);
+    seed_key(WMSM_BLS12_381, WMSM_WITNESS_BITS);
     return 0;
 }

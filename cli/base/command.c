@@ -53,8 +53,8 @@ static bool parse(const struct command *command, const char *program, poptContex
     if (code < -1)
         return fail_input(arguments->failure, "%s: %s; see `%s --help`", poptBadOption(parser, 0),
                           poptStrerror(code), program);
-    if (command->operand && poptPeekArg(parser))
-        arguments_add(arguments, command->operand, poptGetArg(parser));
+    for (const char *const *operand = command->operands; *operand && poptPeekArg(parser); operand++)
+        arguments_add(arguments, *operand, poptGetArg(parser));
     if (poptPeekArg(parser))
         return fail_input(arguments->failure, "%s: unexpected argument; see `%s --help`",
                           poptPeekArg(parser), program);

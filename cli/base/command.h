@@ -5,12 +5,13 @@
 #include "base/arguments.h"
 
 #define MAX_OPTION_GROUPS 4
+#define MAX_OPERANDS 4
 
 struct command {
     const char *name;
     const char *summary;
     const char *synopsis;
-    const char *operand; /* the name of its one argument that is not an option, if it has one */
+    const char *operands[MAX_OPERANDS + 1]; /* the names of its arguments that are no options */
     const struct option_group *groups[MAX_OPTION_GROUPS + 1];
     const char *examples;
     void (*run)(const struct arguments *arguments, struct failure *failure);

@@ -28,7 +28,9 @@ static enum status exit_status(wmsm_status status) {
     case WMSM_ERROR_SCALAR:
     case WMSM_ERROR_LIMIT:
     case WMSM_ERROR_FORMAT:
+    case WMSM_ERROR_WITNESS:
     case WMSM_ERROR_PROFILE: return STATUS_INPUT;
+    case WMSM_ERROR_PROOF: return STATUS_INVALID_PROOF;
     case WMSM_ERROR_CANCELLED: return STATUS_INTERRUPTED;
     default: return STATUS_SYSTEM;
     }
@@ -38,6 +40,14 @@ bool succeeded(wmsm_status status, const wmsm_error *error, struct failure *fail
     if (status == WMSM_OK) return true;
     failure_set(failure, exit_status(status), "%s", error->message);
     return false;
+}
+
+bool succeeded_with(const char *file, wmsm_status status, const wmsm_error *error,
+                    struct failure *failure) {
+    const enum status cause = exit_status(status);
+    if (cause == STATUS_INPUT || cause == STATUS_INVALID_PROOF)
+        failure_set(failure, cause, "%s: %s", file, error->message);
+    return succeeded(status, error, failure);
 }
 
 void warn(const char *format, ...) {

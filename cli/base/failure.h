@@ -35,6 +35,10 @@ static inline bool failed(const struct failure *failure) { return failure->statu
 /* True for WMSM_OK; otherwise takes over the library's message. */
 bool succeeded(wmsm_status status, const wmsm_error *error, struct failure *failure);
 
+/* The same, but where the input is at fault, the message starts with the name of `file`. */
+bool succeeded_with(const char *file, wmsm_status status, const wmsm_error *error,
+                    struct failure *failure);
+
 /* One line on stderr. */
 PRINTF_LIKE(1, 2) void warn(const char *format, ...);
 

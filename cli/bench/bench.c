@@ -1,5 +1,17 @@
 #include "bench/bench.h"
 
+#include <stdlib.h>
+
+static int compare_doubles(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double median(double *values, uint32_t count) {
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 const char *stage_name(uint32_t stage) {
     static const char *const names[] = {"staging", "upload", "sort",   "accumulate",
                                         "merge",   "reduce", "finish", NULL};

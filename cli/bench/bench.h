@@ -23,6 +23,7 @@ struct bench {
     bool in_subgroup;
     const struct variant *variants; /* the first is the baseline */
     uint32_t variant_count;
+    const char *key_path, *witness_path; /* of proofs; NULL for test keys */
 };
 
 /* Appends a row for each combination to `rows`. A wrong sum is a failure, and has its row too.
@@ -37,6 +38,13 @@ wmsm_bases *bench_load(const struct bench *bench, wmsm_context *context,
                        const struct engine *engine, struct span span, const uint8_t *points,
                        struct failure *failure);
 uint64_t bench_largest_size(const struct bench *bench);
+
+/* The same as bench_measure, for proofs on the first variant. A wrong one leaves no row. */
+void bench_proofs(const struct bench *bench, json_t *rows, struct failure *failure);
+void print_proofs(const json_t *rows);
+
+/* Sorts `values`. */
+double median(double *values, uint32_t count);
 
 /* The keys of a row's "stages_ms", by wmsm_stage; NULL past the last. */
 const char *stage_name(uint32_t stage);

@@ -181,17 +181,6 @@ static void warm_up(struct session *session, struct failure *failure) {
     }
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-/* Sorts `values`. */
-static double median(double *values, uint32_t count) {
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 static json_t *stage_medians(const wmsm_report *reports, uint32_t count) {
     json_t *stages = json_object();
     double *ms = allocate(count, sizeof *ms);

@@ -37,6 +37,13 @@ static const struct option_group mode_options = {
         {"soak", "N", "run N random checked jobs and watch memory"},
         {0}}};
 
+static const struct option_group proof_options = {
+    "Groth16 proofs, in place of MSMs:",
+    (const struct option[]){{"prove", NULL, "with test keys; --scalars is uniform or bits"},
+                            {"key", "FILE", "or with this .zkey"},
+                            {"witness", "FILE", "and this .wtns"},
+                            {0}}};
+
 static const struct {
     const char *name, *settings;
 } accumulators[] = {
@@ -51,7 +58,7 @@ static const struct {
     {"coop G=64", "accumulator=coop,coop-g=64"},
 };
 
-enum mode { MODE_PLAIN, MODE_COMPARE, MODE_FIRST_RUN, MODE_SOAK };
+enum mode { MODE_PLAIN, MODE_PROVE, MODE_COMPARE, MODE_FIRST_RUN, MODE_SOAK };
 
 static const struct {
     const char *curves, *log_sizes, *shapes;
@@ -59,6 +66,7 @@ static const struct {
     wmsm_device device;
 } defaults[] = {
     [MODE_PLAIN] = {"bn254", "12,16,20", "uniform", 15, WMSM_DEVICE_AUTO},
+    [MODE_PROVE] = {"bn254", "12,16", "uniform", 15, WMSM_DEVICE_AUTO},
     [MODE_COMPARE] = {"bn254", "12,14,16", "uniform", 8, WMSM_DEVICE_GPU},
     [MODE_FIRST_RUN] = {"bn254", "16-20", "uniform", 5, WMSM_DEVICE_GPU},
     [MODE_SOAK] = {"all", "16", "all", 1, WMSM_DEVICE_GPU},
@@ -67,9 +75,12 @@ static const struct {
 static enum mode parse_mode(const struct arguments *arguments) {
     bool compare = option_given(arguments, "ab") || option_given(arguments, "variant");
     bool first_run = option_given(arguments, "first-run"), soak = option_given(arguments, "soak");
-    if (compare + first_run + soak > 1)
+    bool prove = option_given(arguments, "prove") || option_given(arguments, "key") ||
+                 option_given(arguments, "witness");
+    if (compare + first_run + soak + prove > 1)
         failure_set(arguments->failure, STATUS_INPUT,
-                    "give only one of --ab or --variant, --first-run and --soak");
+                    "give only one of --ab or --variant, --first-run, --soak and --prove");
+    if (prove) return MODE_PROVE;
     if (compare) return MODE_COMPARE;
     if (first_run) return MODE_FIRST_RUN;
     return soak ? MODE_SOAK : MODE_PLAIN;
@@ -114,6 +125,12 @@ static struct bench parse_bench(const struct arguments *arguments, enum mode mod
     bench.seed = option_u64(arguments, "seed", 0, UINT64_MAX, 1);
     bench.check = option_check(arguments, WMSM_CHECK_CURVE);
     bench.in_subgroup = !option_given(arguments, "not-in-subgroup");
+    if (option_given(arguments, "key") || option_given(arguments, "witness")) {
+        bench.key_path = option_required(arguments, "key");
+        bench.witness_path = option_required(arguments, "witness");
+    }
+    if (mode == MODE_PROVE && bench.batch > 1)
+        failure_set(failure, STATUS_INPUT, "--batch: proofs are made one at a time");
     if (bench.batch * bench_largest_size(&bench) > WMSM_MAX_COUNT)
         failure_set(failure, STATUS_INPUT, "--batch: a call takes at most 2^%d scalars in all",
                     MAX_LOG_N);
@@ -145,7 +162,7 @@ static const char *adapter_of(const json_t *rows) {
     return "";
 }
 
-static void print_heading(const struct bench *bench, const json_t *result) {
+static void print_adapter(const json_t *result) {
     if (*text_at(result, "adapter")) {
         printf("%s, %s%s.\n", text_at(result, "adapter"), text_at(result, "driver"),
                json_is_true(json_object_get(result, "software"))
@@ -154,6 +171,10 @@ static void print_heading(const struct bench *bench, const json_t *result) {
     } else {
         puts("On the CPU.");
     }
+}
+
+static void print_heading(const struct bench *bench, const json_t *result) {
+    print_adapter(result);
     printf("Times in ms for %u MSM%s, from scalars in host memory to the point on the host; "
            "%u warm runs.\n\n",
            bench->batch, bench->batch == 1 ? "" : "s", bench->runs);
@@ -176,6 +197,21 @@ static void measure(const struct bench *bench, enum mode mode, bool json, struct
         json_decref(result);
     }
     json_decref(rows);
+}
+
+static void prove(const struct bench *bench, bool json, struct failure *failure) {
+    json_t *rows = json_array();
+    bench_proofs(bench, rows, failure);
+    json_t *result = describe_adapter(bench, adapter_of(rows));
+    json_object_set_new(result, "rows", rows);
+    if (json_array_size(rows) > 0 && json) print_json(result);
+    if (json_array_size(rows) > 0 && !json) {
+        print_adapter(result);
+        printf("Times in ms from a witness in host memory to a verified proof; %u warm runs.\n\n",
+               bench->runs);
+        print_proofs(rows);
+    }
+    json_decref(result);
 }
 
 static void soak(const struct bench *bench, uint64_t jobs, bool json, struct failure *failure) {
@@ -201,6 +237,8 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (!failed(failure)) {
         if (mode == MODE_SOAK) {
             soak(&bench, jobs, json, failure);
+        } else if (mode == MODE_PROVE) {
+            prove(&bench, json, failure);
         } else {
             measure(&bench, mode, json, failure);
         }
@@ -213,12 +251,13 @@ const struct command bench_command = {
     .name = "bench",
     .summary = "time MSMs on generated input, checking every result",
     .synopsis = "[--curve NAMES] [--log-n LIST] [OPTION...]",
-    .groups = {&options, &mode_options, &engine_options},
+    .groups = {&options, &mode_options, &proof_options, &engine_options},
     .examples = "  wmsm bench --curve bn254,bls12-381 --log-n 12,16,20\n"
                 "  wmsm bench --log-n 20 --scalars all --stages --device gpu\n"
                 "  wmsm bench --ab\n"
                 "  wmsm bench --log-n 20 --variant window=15 --variant window=16,chunk=262144\n"
                 "  wmsm bench --first-run --json\n"
+                "  wmsm bench --prove --log-n 16,20 --stages --device gpu\n"
                 "  wmsm bench --soak 10000\n",
     .run = run,
 };

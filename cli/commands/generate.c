@@ -6,6 +6,7 @@
 #include "bench/workload.h"
 #include "compute/problem.h"
 #include "engine/progress.h"
+#include "groth16/prover.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,8 @@ static const struct option_group options = {
         {"points", "FILE", "where the points go"},
         {"scalars", "FILE", "where the scalars go, in the format le"},
         {"points-format", "PRESET", "default: le"},
+        {"key", "FILE", "in place of terms, an UNSAFE Groth16 .zkey of that many constraints"},
+        {"witness", "FILE", "where its .wtns goes; --shape is uniform or bits"},
         {"shape", "SHAPE", "of the scalars: uniform (default), bits, small, equal or witness"},
         {"seed", "N", "picks the points and the scalars"},
         {"force", NULL, "replace files that exist"},
@@ -86,7 +89,57 @@ static bool parse_order(const struct arguments *arguments, struct order *order) 
     return !failed(arguments->failure);
 }
 
-static void run(const struct arguments *arguments, struct failure *failure) {
+struct key_file {
+    struct draft *draft;
+    struct failure failure; /* its own, since the job's thread writes it */
+};
+
+static wmsm_status write_key_file(void *user, const void *bytes, size_t count) {
+    struct key_file *file = user;
+    return draft_write(file->draft, bytes, count, &file->failure) ? WMSM_OK : WMSM_ERROR_CANCELLED;
+}
+
+static void generate_key(const struct arguments *arguments, struct failure *failure) {
+    static const char *const for_terms[] = {"points", "scalars", "points-format", "seed"};
+    for (size_t i = 0; i < COUNT_OF(for_terms); i++)
+        if (option_given(arguments, for_terms[i]))
+            failure_set(failure, STATUS_INPUT, "--%s does not go with --key", for_terms[i]);
+    const uint32_t shape = option_choice(arguments, "shape", shape_name, SHAPE_UNIFORM);
+    if (shape > SHAPE_BITS)
+        failure_set(failure, STATUS_INPUT, "--shape: a test witness is uniform or bits");
+    struct key_file files[2] = {0};
+    const wmsm_groth16_generate_request request = {
+        .size = sizeof request,
+        .curve = option_curve(arguments, WMSM_BN254),
+        .constraint_count = option_terms(arguments),
+        .witness = shape == SHAPE_BITS ? WMSM_WITNESS_BITS : WMSM_WITNESS_DENSE,
+        .write_zkey = write_key_file,
+        .zkey_user = &files[0],
+        .write_wtns = write_key_file,
+        .wtns_user = &files[1]};
+    struct drafts drafts = {0};
+    files[0].draft = draft_open(&drafts, output_path(arguments, "key"), failure);
+    files[1].draft = draft_open(&drafts, output_path(arguments, "witness"), failure);
+    if (!failed(failure)) {
+        wmsm_error error;
+        const wmsm_status status = test_key_generate(&request, &error);
+        *failure = files[failed(&files[1].failure)].failure;
+        succeeded(status, &error, failure);
+    }
+    if (!drafts_close(&drafts, failure)) return;
+
+    json_t *result = json_pack("{ss sI sb}", "curve", curve_name(request.curve), //
+                               "n", (json_int_t)request.constraint_count, "unsafe", true);
+    if (option_given(arguments, "json"))
+        print_json(result);
+    else
+        printf("Wrote a key of %.0f constraints on %s, and a witness. The key is UNSAFE: its "
+               "trapdoor is public.\n",
+               number_at(result, "n"), text_at(result, "curve"));
+    json_decref(result);
+}
+
+static void generate_terms(const struct arguments *arguments, struct failure *failure) {
     const char *points = output_path(arguments, "points");
     const char *scalars = output_path(arguments, "scalars");
     struct order order;
@@ -116,13 +169,19 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     json_decref(result);
 }
 
+static void run(const struct arguments *arguments, struct failure *failure) {
+    const bool of_key = option_given(arguments, "key") || option_given(arguments, "witness");
+    (of_key ? generate_key : generate_terms)(arguments, failure);
+}
+
 const struct command generate_command = {
     .name = "generate",
-    .summary = "write test points and scalars, and print their sum",
-    .synopsis = "--log-n K --points FILE --scalars FILE [OPTION...]",
+    .summary = "write test points and scalars with their sum, or a test key and witness",
+    .synopsis = "--log-n K (--points FILE --scalars FILE | --key FILE --witness FILE) [OPTION...]",
     .groups = {&options},
     .examples = "  wmsm generate --curve bn254 --log-n 16 --points p.bin --scalars s.bin\n"
-                "  wmsm compute --curve bn254 --points p.bin --scalars s.bin\n\n"
+                "  wmsm compute --curve bn254 --points p.bin --scalars s.bin\n"
+                "  wmsm generate --log-n 16 --key test.zkey --witness test.wtns\n\n"
                 "The points' discrete logarithms are known. Never use them in a real proof.\n",
     .run = run,
 };

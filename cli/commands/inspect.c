@@ -122,7 +122,7 @@ const struct command inspect_command = {
     .name = "inspect",
     .summary = "say what a file holds, and in which format",
     .synopsis = "FILE [OPTION...]",
-    .operand = "file",
+    .operands = {"file"},
     .groups = {&options},
     .examples = "  wmsm inspect key.zkey\n"
                 "  wmsm inspect bn254_g1.dat --json\n",

@@ -37,7 +37,7 @@ const struct command shader_command = {
     .name = "shader",
     .summary = "print a kernel's assembled WGSL module",
     .synopsis = "[KERNEL] [OPTION...]",
-    .operand = "kernel",
+    .operands = {"kernel"},
     .groups = {&options},
     .examples = "  wmsm shader\n"
                 "  wmsm shader accumulate_xyzz --curve bls12-381 --field narrow\n",

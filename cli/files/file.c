@@ -66,15 +66,21 @@ static bool map_rest(int descriptor, struct file *file, struct failure *failure)
     return map(descriptor, start, end, file, failure);
 }
 
-/* The copy has no name once it is open, so it cannot be left behind. */
-static bool map_copy(int descriptor, struct file *file, struct failure *failure) {
+const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder) folder = "/tmp";
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/wmsm-XXXXXX", folder);
-    int copy = mkstemp(path);
-    if (copy >= 0) unlink(path);
+    return folder && *folder ? folder : "/tmp";
+}
 
+int temporary_open(void) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/wmsm-XXXXXX", temporary_folder());
+    int descriptor = mkstemp(path);
+    if (descriptor >= 0) unlink(path);
+    return descriptor;
+}
+
+static bool map_copy(int descriptor, struct file *file, struct failure *failure) {
+    int copy = temporary_open();
     uint8_t block[1 << 16];
     off_t size = 0;
     ssize_t got = -1;
@@ -85,12 +91,13 @@ static bool map_copy(int descriptor, struct file *file, struct failure *failure)
                            : fail_system(failure,
                                          "%s: cannot copy it to a temporary file in %s (TMPDIR "
                                          "names the folder): %s",
-                                         file->name, folder, strerror(errno));
+                                         file->name, temporary_folder(), strerror(errno));
     if (copy >= 0) close(copy);
     return mapped;
 }
 
-static bool map_descriptor(int descriptor, bool named, struct file *file, struct failure *failure) {
+static bool check_descriptor(int descriptor, bool named, struct file *file,
+                             struct failure *failure) {
     struct stat about;
     if (fstat(descriptor, &about) != 0)
         return fail_input(failure, "%s: %s", file->name, strerror(errno));
@@ -98,21 +105,30 @@ static bool map_descriptor(int descriptor, bool named, struct file *file, struct
     if (S_ISDIR(about.st_mode) || !(S_ISREG(about.st_mode) || file->is_stream))
         return fail_input(failure, "%s: is a %s, not a file or a pipe", file->name,
                           S_ISDIR(about.st_mode) ? "directory" : "device");
-    return record_input(file, &about, named ? descriptor : -1, failure) &&
-           (S_ISREG(about.st_mode) ? map_rest : map_copy)(descriptor, file, failure);
+    return record_input(file, &about, named ? descriptor : -1, failure);
+}
+
+int file_open(const char *path, struct file *file, struct failure *failure) {
+    bool standard_input = strcmp(path, "-") == 0;
+    *file = (struct file){standard_input ? "standard input" : path, .bytes = (const uint8_t *)""};
+    struct place place = {.descriptor = STDIN_FILENO};
+    bool named = standard_input || (path_resolve(path, &place) && place.descriptor >= 0);
+    int descriptor = named ? dup(place.descriptor) : open(path, O_RDONLY);
+    if (descriptor < 0) {
+        failure_set(failure, STATUS_INPUT, "%s: %s", file->name, strerror(errno));
+    } else if (!check_descriptor(named ? place.descriptor : descriptor, named, file, failure)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
 }
 
 bool file_map(const char *path, struct file *file, struct failure *failure) {
-    bool standard_input = strcmp(path, "-") == 0;
-    *file = (struct file){standard_input ? "standard input" : path, .bytes = (const uint8_t *)""};
-    if (standard_input) return map_descriptor(STDIN_FILENO, true, file, failure);
-    struct place place;
-    if (path_resolve(path, &place) && place.descriptor >= 0)
-        return map_descriptor(place.descriptor, true, file, failure);
-
-    int descriptor = open(path, O_RDONLY);
-    if (descriptor < 0) return fail_input(failure, "%s: %s", path, strerror(errno));
-    bool mapped = map_descriptor(descriptor, false, file, failure);
+    int descriptor = file_open(path, file, failure);
+    if (descriptor < 0) return false;
+    struct stat about;
+    bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
+    bool mapped = (regular ? map_rest : map_copy)(descriptor, file, failure);
     close(descriptor);
     return mapped;
 }

@@ -21,6 +21,13 @@ bool file_map(const char *path, struct file *file, struct failure *failure);
 /* Accepts a zeroed `file`. */
 void file_unmap(struct file *file);
 
+/* The same checks, for a caller that reads the file itself: a descriptor to close, or -1. */
+int file_open(const char *path, struct file *file, struct failure *failure);
+
+/* A new file in temporary_folder() that has no name, so it cannot be left behind; or -1. */
+int temporary_open(void);
+const char *temporary_folder(void);
+
 /* The name under which this run has mapped that file, even if it is unmapped by now; or NULL. */
 const char *file_mapped_as(const struct stat *about);
 

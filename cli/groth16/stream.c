@@ -1,0 +1,65 @@
+#include "groth16/stream.h"
+
+#include "files/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A pipe cannot seek, so it reads the bytes that it skips into `out` too. */
+static ssize_t read_pipe(struct stream *stream, uint64_t offset, void *out, size_t count) {
+    errno = ESPIPE;
+    if (offset < stream->position) return -1;
+    for (;;) {
+        const uint64_t gap = offset - stream->position;
+        const ssize_t got = read(stream->descriptor, out, gap && gap < count ? (size_t)gap : count);
+        if (got > 0) stream->position += (uint64_t)got;
+        if (got <= 0 || gap == 0) return got;
+    }
+}
+
+static wmsm_status read_piece(void *user, uint64_t offset, size_t count, void *out,
+                              size_t *copied) {
+    struct stream *stream = user;
+    const ssize_t got =
+        stream->source.length == WMSM_UNKNOWN_LENGTH
+            ? read_pipe(stream, offset, out, count)
+            : pread(stream->descriptor, out, count, (off_t)(stream->start + offset));
+    if (got >= 0) {
+        *copied = (size_t)got;
+        return WMSM_OK;
+    }
+    stream->cause = errno;
+    return errno == EAGAIN || errno == EINTR ? WMSM_PENDING : WMSM_ERROR_READ;
+}
+
+void stream_adopt(struct stream *stream, const char *name, int descriptor) {
+    *stream = (struct stream){.name = name,
+                              .descriptor = descriptor,
+                              .source = {sizeof(wmsm_source), .length = WMSM_UNKNOWN_LENGTH,
+                                         .read = read_piece, .user = stream}};
+    struct stat about;
+    const off_t start = lseek(descriptor, 0, SEEK_CUR);
+    if (start < 0 || fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode)) return;
+    stream->start = (uint64_t)start;
+    stream->source.length = start < about.st_size ? (uint64_t)(about.st_size - start) : 0;
+}
+
+bool stream_open(struct stream *stream, const char *path, struct failure *failure) {
+    struct file file;
+    const int descriptor = file_open(path, &file, failure);
+    if (descriptor >= 0) stream_adopt(stream, file.name, descriptor);
+    return descriptor >= 0;
+}
+
+void stream_close(struct stream *stream) {
+    if (stream->name) close(stream->descriptor);
+    stream->name = NULL;
+}
+
+bool stream_succeeded(const struct stream *stream, wmsm_status status, const wmsm_error *error,
+                      struct failure *failure) {
+    if (status == WMSM_ERROR_READ)
+        return fail_system(failure, "%s: %s", stream->name, strerror(stream->cause));
+    return succeeded_with(stream->name, status, error, failure);
+}
