@@ -8,9 +8,9 @@
 #include <wmsm/wmsm.h>
 
 static const struct command *const commands[] = {
-    &prove_command,  &verify_command,   &compute_command,  &bench_command,
-    &plan_command,   &devices_command,  &selftest_command, &tune_command,
-    &shader_command, &generate_command, &inspect_command,  &demo_command};
+    &prove_command,    &verify_command,  &compute_command,  &ntt_command,  &bench_command,
+    &plan_command,     &devices_command, &selftest_command, &tune_command, &shader_command,
+    &generate_command, &inspect_command, &demo_command};
 
 static void print_help(FILE *stream) {
     (void)fputs("wmsm: multi-scalar multiplication on any GPU, through WebGPU, or on the CPU\n\n"

@@ -1,5 +1,7 @@
 #include "base/curves.h"
 
+#include <wmsm/ntt.h>
+
 const wmsm_curve_info *curve_info(wmsm_curve curve) {
     static wmsm_curve_info infos[MAX_LIST];
     if (curve == NO_CURVE || curve >= MAX_LIST) return NULL;
@@ -14,6 +16,11 @@ const wmsm_curve_info *curve_info(wmsm_curve curve) {
 const char *curve_name(wmsm_curve curve) {
     const wmsm_curve_info *info = curve_info(curve);
     return info ? info->name : NULL;
+}
+
+bool curve_has_transforms(wmsm_curve curve) {
+    uint8_t root[SCALAR_BYTES];
+    return wmsm_ntt_root(curve, WMSM_NTT_ARKWORKS, 1, root, NULL) == WMSM_OK;
 }
 
 size_t plain_point_bytes(wmsm_curve curve) {

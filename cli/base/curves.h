@@ -11,6 +11,8 @@
 const wmsm_curve_info *curve_info(wmsm_curve curve);
 const char *curve_name(wmsm_curve curve);
 
+bool curve_has_transforms(wmsm_curve curve);
+
 /* The size of a point in the encoding "le". */
 size_t plain_point_bytes(wmsm_curve curve);
 

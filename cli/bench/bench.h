@@ -33,7 +33,10 @@ void bench_measure(const struct bench *bench, json_t *rows, struct failure *fail
 /* Runs `jobs` random requests on the first variant, and adds its findings to `result`. */
 void bench_soak(const struct bench *bench, uint64_t jobs, json_t *result, struct failure *failure);
 
-/* For both: `count` of `points` as bases, or NULL. */
+/* The same as bench_measure, for transforms on the first variant. A wrong one leaves no row. */
+void bench_transforms(const struct bench *bench, json_t *rows, struct failure *failure);
+
+/* For MSMs: `count` of `points` as bases, or NULL. */
 wmsm_bases *bench_load(const struct bench *bench, wmsm_context *context,
                        const struct engine *engine, struct span span, const uint8_t *points,
                        struct failure *failure);
@@ -53,6 +56,7 @@ const char *stage_name(uint32_t stage);
 void print_timings(const json_t *rows);
 void print_first_runs(const json_t *rows);
 void print_speedups(const json_t *rows);
+void print_transforms(const json_t *rows);
 void print_soak(const json_t *result);
 
 #endif

@@ -34,6 +34,7 @@ static const struct option_group mode_options = {
         {"ab", NULL, "compare stream with xyzz, and with coop at each G"},
         {"variant", "SETTINGS", "compare your own, such as accumulator=xyzz,window=15; repeat it"},
         {"first-run", NULL, "the first run beside each warm one"},
+        {"ntt", NULL, "time transforms, in place of MSMs"},
         {"soak", "N", "run N random checked jobs and watch memory"},
         {0}}};
 
@@ -58,7 +59,7 @@ static const struct {
     {"coop G=64", "accumulator=coop,coop-g=64"},
 };
 
-enum mode { MODE_PLAIN, MODE_PROVE, MODE_COMPARE, MODE_FIRST_RUN, MODE_SOAK };
+enum mode { MODE_PLAIN, MODE_PROVE, MODE_NTT, MODE_COMPARE, MODE_FIRST_RUN, MODE_SOAK };
 
 static const struct {
     const char *curves, *log_sizes, *shapes;
@@ -70,6 +71,7 @@ static const struct {
     [MODE_COMPARE] = {"bn254", "12,14,16", "uniform", 8, WMSM_DEVICE_GPU},
     [MODE_FIRST_RUN] = {"bn254", "16-20", "uniform", 5, WMSM_DEVICE_GPU},
     [MODE_SOAK] = {"all", "16", "all", 1, WMSM_DEVICE_GPU},
+    [MODE_NTT] = {"bn254", "12,16,20", "uniform", 15, WMSM_DEVICE_AUTO},
 };
 
 static enum mode parse_mode(const struct arguments *arguments) {
@@ -77,10 +79,12 @@ static enum mode parse_mode(const struct arguments *arguments) {
     bool first_run = option_given(arguments, "first-run"), soak = option_given(arguments, "soak");
     bool prove = option_given(arguments, "prove") || option_given(arguments, "key") ||
                  option_given(arguments, "witness");
-    if (compare + first_run + soak + prove > 1)
+    bool ntt = option_given(arguments, "ntt");
+    if (compare + first_run + soak + prove + ntt > 1)
         failure_set(arguments->failure, STATUS_INPUT,
-                    "give only one of --ab or --variant, --first-run, --soak and --prove");
+                    "give only one of --ab or --variant, --first-run, --soak, --ntt and --prove");
     if (prove) return MODE_PROVE;
+    if (ntt) return MODE_NTT;
     if (compare) return MODE_COMPARE;
     if (first_run) return MODE_FIRST_RUN;
     return soak ? MODE_SOAK : MODE_PLAIN;
@@ -173,25 +177,30 @@ static void print_adapter(const json_t *result) {
     }
 }
 
-static void print_heading(const struct bench *bench, const json_t *result) {
+static void print_heading(const struct bench *bench, enum mode mode, const json_t *result) {
     print_adapter(result);
-    printf("Times in ms for %u MSM%s, from scalars in host memory to the point on the host; "
-           "%u warm runs.\n\n",
-           bench->batch, bench->batch == 1 ? "" : "s", bench->runs);
+    bool ntt = mode == MODE_NTT;
+    printf("Times in ms for %u %s%s, from scalars in host memory to the %s on the host; "
+           "%u warm runs%s.\n\n",
+           bench->batch, ntt ? "transform" : "MSM", bench->batch == 1 ? "" : "s",
+           ntt ? "result" : "point", bench->runs, ntt ? ", each checked" : "");
 }
 
 /* What was measured before a failure is still printed. */
 static void measure(const struct bench *bench, enum mode mode, bool json, struct failure *failure) {
     json_t *rows = json_array();
-    bench_measure(bench, rows, failure);
+    (mode == MODE_NTT ? bench_transforms : bench_measure)(bench, rows, failure);
     if (json_array_size(rows) > 0) {
         json_t *result = describe_adapter(bench, adapter_of(rows));
         json_object_set(result, "rows", rows);
         if (json) {
             print_json(result);
         } else {
-            print_heading(bench, result);
-            (mode == MODE_FIRST_RUN ? print_first_runs : print_timings)(rows);
+            print_heading(bench, mode, result);
+            if (mode == MODE_NTT)
+                print_transforms(rows);
+            else
+                (mode == MODE_FIRST_RUN ? print_first_runs : print_timings)(rows);
             if (mode == MODE_COMPARE) print_speedups(rows);
         }
         json_decref(result);
@@ -249,13 +258,14 @@ static void run(const struct arguments *arguments, struct failure *failure) {
 
 const struct command bench_command = {
     .name = "bench",
-    .summary = "time MSMs on generated input, checking every result",
+    .summary = "time MSMs, transforms or proofs, checking every result",
     .synopsis = "[--curve NAMES] [--log-n LIST] [OPTION...]",
     .groups = {&options, &mode_options, &proof_options, &engine_options},
     .examples = "  wmsm bench --curve bn254,bls12-381 --log-n 12,16,20\n"
                 "  wmsm bench --log-n 20 --scalars all --stages --device gpu\n"
                 "  wmsm bench --ab\n"
                 "  wmsm bench --log-n 20 --variant window=15 --variant window=16,chunk=262144\n"
+                "  wmsm bench --ntt --log-n 16,20 --stages --device gpu\n"
                 "  wmsm bench --first-run --json\n"
                 "  wmsm bench --prove --log-n 16,20 --stages --device gpu\n"
                 "  wmsm bench --soak 10000\n",

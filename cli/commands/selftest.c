@@ -6,6 +6,8 @@
 #include "engine/engine.h"
 #include "engine/progress.h"
 
+#include <wmsm/ntt.h>
+
 static const struct option_group options = {
     "Self-test:",
     (const struct option[]){{"curve", "NAMES", "a list of curves, or all (default: bn254)"},
@@ -26,24 +28,21 @@ struct trial {
     wmsm_context *context;
     wmsm_tuning asked; /* each choice in it narrows the variants to those that agree */
     bool has_wide, json;
-    json_t *results;
+    json_t *results, *transforms;
     size_t failures;
     struct failure *failure;
 };
 
-static void test_variant(struct trial *trial, wmsm_curve curve, const wmsm_tuning *tuning) {
-    if (failed(trial->failure)) return;
-    json_t *result = json_pack("{ss ss so ss}", "curve", curve_name(curve),               //
-                               "accumulator", wmsm_accumulator_name(tuning->accumulator), //
-                               "coop_g", count_or_null(tuning->coop_g),                   //
-                               "field", wmsm_field_name(tuning->field));
-    json_array_append_new(trial->results, result);
-    json_t *name = report_summary(result);
+typedef wmsm_status (*selftest_starter)(wmsm_context *, wmsm_curve, const wmsm_tuning *,
+                                        wmsm_job **, wmsm_error *);
 
+/* Adds the outcome to `result`, and releases `name`. */
+static void run_test(struct trial *trial, selftest_starter start_test, wmsm_curve curve,
+                     const wmsm_tuning *tuning, json_t *name, json_t *result) {
     double start = now_ms();
     wmsm_job *job;
     wmsm_error error;
-    wmsm_status status = wmsm_selftest_start(trial->context, curve, tuning, &job, &error);
+    wmsm_status status = start_test(trial->context, curve, tuning, &job, &error);
     if (status == WMSM_OK) status = job_finish(job, json_string_value(name), NULL, &error);
     bool passed = status == WMSM_OK;
     json_object_update_new(result, json_pack("{sb sf so}", "passed", passed, //
@@ -58,6 +57,26 @@ static void test_variant(struct trial *trial, wmsm_curve curve, const wmsm_tunin
         (void)fflush(stdout);
     }
     json_decref(name);
+}
+
+static void test_variant(struct trial *trial, wmsm_curve curve, const wmsm_tuning *tuning) {
+    if (failed(trial->failure)) return;
+    json_t *result = json_pack("{ss ss so ss}", "curve", curve_name(curve),               //
+                               "accumulator", wmsm_accumulator_name(tuning->accumulator), //
+                               "coop_g", count_or_null(tuning->coop_g),                   //
+                               "field", wmsm_field_name(tuning->field));
+    json_array_append_new(trial->results, result);
+    run_test(trial, wmsm_selftest_start, curve, tuning, report_summary(result), result);
+}
+
+static void test_transforms(struct trial *trial, wmsm_curve curve, wmsm_field field) {
+    if (failed(trial->failure)) return;
+    const wmsm_tuning tuning = {.size = sizeof tuning, .field = field};
+    json_t *result =
+        json_pack("{ss ss}", "curve", curve_name(curve), "field", wmsm_field_name(field));
+    json_array_append_new(trial->transforms, result);
+    run_test(trial, wmsm_ntt_selftest_start, curve, &tuning,
+             json_sprintf("ntt %s", wmsm_field_name(field)), result);
 }
 
 static void test_field(struct trial *trial, wmsm_curve curve, wmsm_field field) {
@@ -81,8 +100,12 @@ static void test_field(struct trial *trial, wmsm_curve curve, wmsm_field field) 
 static void test_curve(struct trial *trial, wmsm_curve curve) {
     for (wmsm_field field = WMSM_FIELD_WIDE; wmsm_field_name(field); field++) {
         bool possible = field != WMSM_FIELD_WIDE || trial->has_wide;
-        if (trial->asked.field ? field == trial->asked.field : possible)
-            test_field(trial, curve, field);
+        if (!(trial->asked.field ? field == trial->asked.field : possible)) continue;
+        test_field(trial, curve, field);
+        /* Naming an accumulator asks about MSMs alone, and G2 has the scalars of G1. */
+        if (!trial->asked.accumulator && !trial->asked.coop_g && !trial->asked.stream_s &&
+            curve_info(curve)->degree == 1 && curve_has_transforms(curve))
+            test_transforms(trial, curve, field);
     }
 }
 
@@ -99,15 +122,18 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (trial.context && engine_adapter(&engine, trial.context, &adapter, failure)) {
         trial.has_wide = adapter.int64;
         trial.results = json_array();
+        trial.transforms = json_array();
         if (!trial.json) printf("%s\n", adapter.name);
         for (uint32_t i = 0; i < curves.count; i++) test_curve(&trial, (wmsm_curve)curves.items[i]);
 
-        json_t *result = json_pack("{so sb so}", "adapter", text_or_null(adapter.name), //
-                                   "passed", trial.failures == 0, "variants", trial.results);
+        json_t *result = json_pack("{so sb so so}", "adapter", text_or_null(adapter.name), //
+                                   "passed", trial.failures == 0, "variants", trial.results,
+                                   "transforms", trial.transforms);
         if (trial.json && !failed(failure)) print_json(result);
         if (trial.failures)
             failure_set(failure, STATUS_SYSTEM, "%zu of %zu variants failed the self-test",
-                        trial.failures, json_array_size(trial.results));
+                        trial.failures,
+                        json_array_size(trial.results) + json_array_size(trial.transforms));
         json_decref(result);
     }
     wmsm_context_destroy(trial.context);
