@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const commands[] = {"prove",  "verify",   "compute",  "bench",
-                                       "plan",   "devices",  "selftest", "tune",
-                                       "shader", "generate", "inspect",  "demo"};
+static const char *const commands[] = {"prove",    "verify",  "compute",  "ntt",  "bench",
+                                       "plan",     "devices", "selftest", "tune", "shader",
+                                       "generate", "inspect", "demo"};
 
 /* Each option in `help` must be in `page`, where a dash may be written as \-. */
 static void assert_documented(const char *help, const char *path) {

@@ -14,3 +14,7 @@ endforeach()
 foreach(test in_turn miscompiles resources choices)
   wmsm_add_test(faults_${test} GPU SOURCES ${test}.c LIBRARIES wmsm_test_double wmsm_test_problem)
 endforeach()
+
+wmsm_add_test(faults_transforms GPU SOURCES transforms.c
+              LIBRARIES wmsm_test_double wmsm_test_problem wmsm_test_ntt_calls wmsm_test_transforms)
+target_link_options(test_faults_transforms PRIVATE LINKER:--wrap=ntt_cpu_ms)

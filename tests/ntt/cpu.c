@@ -64,7 +64,9 @@ static void extension_is_inverse_then_coset(void **state) {
     }
 }
 
-static int start_pool(void **state) { return pool_create(3, (struct pool **)state, NULL); }
+static int start_pool(void **state) {
+    return pool_create(3, (struct pool **)state, NULL) != WMSM_OK;
+}
 
 static int stop_pool(void **state) {
     pool_destroy(*state);

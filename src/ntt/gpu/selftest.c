@@ -23,8 +23,9 @@ static const struct ntt_trial trials[] = {
      * 128, and of fewer. */
     {9, 3, 11, .inverse = true, .coset = true, .input_reversed = true},
     {8, 3, 11, .output_reversed = true},
-    /* Across segments, after the kernel that reverses; no table before the first pass. */
-    {11, 1, 10, .inverse = true, .input_reversed = true, .output_reversed = true},
+    /* Across segments, after the kernel that reverses; no table before the first pass, and one
+       after the last. */
+    {11, 1, 10, .inverse = true, .coset = true, .input_reversed = true, .output_reversed = true},
     /* No levels at all, and lanes past the end. */
     {0, 300, 11, .inverse = true},
 };

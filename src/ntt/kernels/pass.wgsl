@@ -40,7 +40,8 @@ struct Params {
 @group(0) @binding(3) var<storage, read> source: array<FpWords>;
 @group(0) @binding(4) var<storage, read_write> values: array<FpWords>;
 
-// Every slot is written before it is read, so nothing relies on the driver's zeroing.
+// Every slot is written before it is read, so nothing relies on the driver's zeroing. Each lane
+// writes the array between its reads, at an index that changes, so no read can leave the loop.
 var<workgroup> slots: array<FpVectors, WORKGROUP>;
 
 // A twiddle of 1 spares a product but doubles the magnitude, where a product adds 1. Three such
