@@ -23,6 +23,7 @@ static const struct family_row rows[] = {
       .stream_s = 8,
       .threads = 132 * 384,
       .large_threads = 132 * 256,
+      .is_measured = true,
       .unrolled = true,
       .kernels_read_uploads = true,
       .polling_ms = 5,

@@ -12,8 +12,9 @@ struct family {
     uint32_t coop_g, stream_s; /* used whenever that accumulator runs */
     uint32_t threads;          /* GPU threads that keep the device busy with arithmetic */
     uint32_t large_threads; /* the same over Fp2, or BLS12 without `wide`, if fewer fit; else 0 */
-    bool unrolled;             /* `wide` formulas over Fp inline each product */
+    bool unrolled;          /* `wide` formulas over Fp inline each product */
     bool kernels_read_uploads; /* kernels may bind upload memory, where WebGPU allows it */
+    bool is_measured;          /* all of this row was measured by us, on these very GPUs */
     bool serial_compiles;      /* the driver fails when two compiles overlap */
     /* Host threads stay awake this long after a submission, where waking them would show. */
     double polling_ms;

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "base/integer.h"
 
+/* Of the slowest discrete GPUs. A family's guess can be ten times too high for its smallest. */
+static const double CAUTIOUS_ADDITIONS_PER_MS = 4e4;
+
 wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_memory,
                        struct gpu **gpu, wmsm_error *error) {
     struct gpu *made = *gpu = calloc(1, sizeof *made);
@@ -15,6 +18,8 @@ wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_me
     made->memory.budget = max_memory ? max_memory : UINT64_MAX;
     made->family = family_find(&device->adapter);
     made->additions_per_ms = made->family->additions_per_ms;
+    if (!made->family->is_measured)
+        made->additions_per_ms = MIN(made->additions_per_ms, CAUTIOUS_ADDITIONS_PER_MS);
     return WMSM_OK;
 }
 
@@ -51,16 +56,18 @@ double gpu_submission_additions(const struct gpu *gpu) {
     return SUBMISSION_MS * gpu->additions_per_ms;
 }
 
-/* Quick jobs show latency and not speed. A step is a factor of two or four, so that noise does not
- * change the plans, and with them the buffers, of jobs that repeat. A software adapter has no
- * watchdog, and its speed is that of whatever cores are free. */
+/* The estimate moves by factors of two, so that noise does not change the plans, and with them the
+ * buffers, of jobs that repeat. A software adapter has no watchdog, and its speed is that of
+ * whatever cores are free. */
 void gpu_observe(struct gpu *gpu, double additions, double ms) {
+    if (gpu->device->adapter.software || ms <= 0) return;
+    /* Any job shows that the device is at least so fast. */
+    while (2 * gpu->additions_per_ms * ms < additions) gpu->additions_per_ms *= 2;
+    /* Only a long one shows it slow, and only if it had work enough for arithmetic to be the cause.
+     */
     const double expected_ms = additions / gpu->additions_per_ms;
-    if (MAX(expected_ms, ms) < SUBMISSION_MS || gpu->device->adapter.software) return;
-    /* So little work was slowed by something other than arithmetic. */
-    if (expected_ms < SUBMISSION_MS / 50.0) return;
+    if (ms < SUBMISSION_MS || expected_ms < SUBMISSION_MS / 50.0) return;
     if (ms > 2 * expected_ms) gpu->additions_per_ms /= ms > 4 * expected_ms ? 4 : 2;
-    if (2 * ms < expected_ms) gpu->additions_per_ms *= 4 * ms < expected_ms ? 4 : 2;
 }
 
 wmsm_status gpu_take_times(struct gpu *gpu, double ms[WMSM_STAGE_SLOTS], wmsm_error *error) {

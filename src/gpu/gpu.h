@@ -28,7 +28,7 @@ struct gpu {
     struct verdict *verdicts;
     struct resident *residents;
 
-    double additions_per_ms;          /* on BN254: the family's guess, then what jobs have shown */
+    double additions_per_ms;          /* on BN254: a cautious guess, then what jobs have shown */
     double host_ms[WMSM_STAGE_SLOTS]; /* the host's stages since gpu_take_times */
     uint32_t seal;                    /* of the latest tally: see run.h */
 };

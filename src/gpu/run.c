@@ -7,10 +7,16 @@
 
 _Static_assert(sizeof(struct tally) == TALLY_BYTES, "TALLY_BYTES is the size of a tally");
 
+enum { MARK_BYTES = sizeof(uint32_t) };
+
+static size_t results_offset(uint64_t marks) {
+    return TALLY_BYTES + (size_t)round_up(marks * MARK_BYTES, 16);
+}
+
 static void list_needs(const struct run_needs *needs, struct buffer_need all[RUN_BUFFERS]) {
     memset(all, 0, RUN_BUFFERS * sizeof *all);
-    all[RUN_RESULTS] =
-        (struct buffer_need){"results", BUFFER_READBACK, TALLY_BYTES + needs->result_bytes};
+    all[RUN_RESULTS] = (struct buffer_need){"results", BUFFER_READBACK,
+                                            results_offset(needs->marks) + needs->result_bytes};
     all[RUN_PARAMS] = (struct buffer_need){"params", BUFFER_UNIFORM, RUN_PARAMS_BYTES};
     all[RUN_TALLY] = (struct buffer_need){"tally", BUFFER_STORAGE, TALLY_BYTES};
     for (unsigned i = 0; i < needs->uploads; i++)
@@ -34,6 +40,7 @@ wmsm_status run_open(struct run *run, struct gpu *gpu, const struct run_needs *n
     run->gpu = gpu;
     run->uploads = needs->uploads;
     run->upload_bytes = needs->upload_bytes;
+    run->mark_room = (uint32_t)needs->marks;
     run->next_upload = 0;
     run->uploading = run->reading = false;
     run->failure.status = WMSM_OK;
@@ -69,12 +76,25 @@ wmsm_status run_begin(struct run *run, const uint32_t counters[TALLY_COUNTERS], 
     /* With its top bit set, a seal also turns zeros into words that no field element has. */
     run->gpu->seal = (run->gpu->seal + 0x9E3779B9U) | 0x80000000U;
     run->workgroups = run->seal = run->gpu->seal;
+    run->mark_count = run->mark_sum = 0;
     struct tally tally = {.workgroups = run->seal};
     if (counters) memcpy(tally.counters, counters, sizeof tally.counters);
     return run_write(run, &run->buffers[RUN_TALLY], 0, &tally, sizeof tally, error);
 }
 
+static void add_mark(struct run *run) {
+    run->commands[run->command_count++] = (struct command){
+        .kind = COMMAND_COPY,
+        .stage = WMSM_STAGE_UPLOAD,
+        .buffers = {run->buffers[RUN_TALLY].handle, run->buffers[RUN_RESULTS].handle},
+        .offsets = {0, TALLY_BYTES + (uint64_t)run->mark_count++ * MARK_BYTES},
+        .bytes = MARK_BYTES};
+    run->mark_sum += run->workgroups;
+}
+
 static wmsm_status submit_recorded(struct run *run, wmsm_error *error) {
+    if (run->command_count && !run->dispatch_count && run->mark_count < run->mark_room)
+        add_mark(run);
     const size_t commands = run->command_count, dispatches = run->dispatch_count;
     run->command_count = run->dispatch_count = 0;
     if (dispatches)
@@ -186,7 +206,7 @@ wmsm_status run_finish(struct run *run, wmsm_stage stage, const struct buffer *r
                        size_t bytes, wmsm_error *error) {
     const struct buffer *readback = &run->buffers[RUN_RESULTS];
     run_copy(run, stage, &run->buffers[RUN_TALLY], 0, readback, 0, TALLY_BYTES);
-    if (results) run_copy(run, stage, results, 0, readback, TALLY_BYTES, bytes);
+    if (results) run_copy(run, stage, results, 0, readback, results_offset(run->mark_room), bytes);
     run->result_bytes = bytes;
     return run_submit(run, error);
 }
@@ -196,8 +216,8 @@ wmsm_status run_read(struct run *run, struct tally *tally, const void **results,
     struct device *device = run->gpu->device;
     void *memory = NULL;
     run->reading = true;
-    TRY(device->ops->map(device, run->buffers[RUN_RESULTS].handle, TALLY_BYTES + run->result_bytes,
-                         &memory, error));
+    TRY(device->ops->map(device, run->buffers[RUN_RESULTS].handle,
+                         results_offset(run->mark_room) + run->result_bytes, &memory, error));
     struct tally read;
     memcpy(&read, memory, sizeof read);
     if (read.workgroups != run->workgroups)
@@ -207,8 +227,14 @@ wmsm_status run_read(struct run *run, struct tally *tally, const void **results,
     if (read.cut_loops)
         return fail(error, WMSM_ERROR_DEVICE,
                     "the GPU did not finish its work: its driver ends long loops early");
+    uint32_t mark_sum = 0;
+    for (uint32_t i = 0; i < run->mark_count; i++)
+        mark_sum += ((const uint32_t *)memory)[TALLY_BYTES / MARK_BYTES + i];
+    if (mark_sum != run->mark_sum)
+        return fail(error, WMSM_ERROR_DEVICE,
+                    "the GPU did not finish its work: it left out a copy");
     if (tally) *tally = read;
-    if (results) *results = (const uint8_t *)memory + TALLY_BYTES;
+    if (results) *results = (const uint8_t *)memory + results_offset(run->mark_room);
     return WMSM_OK;
 }
 

@@ -6,7 +6,8 @@
  *
  * Every workgroup counts itself in a buffer, the tally, which is read back with the results. Some
  * drivers kill a submission and report success, so a result is believed only if the tally is full.
- * The count starts from a seal that is new each time, so that stale bytes never pass. */
+ * The count starts from a seal that is new each time, so that stale bytes never pass. A submission
+ * that only copies has no workgroups, so it leaves a mark instead: a copy of the count. */
 #ifndef WMSM_GPU_RUN_H
 #define WMSM_GPU_RUN_H
 
@@ -37,6 +38,7 @@ struct run_needs {
     unsigned uploads; /* a ring: the host fills one while the GPU works on what the others held */
     uint64_t upload_bytes;
     uint64_t result_bytes; /* read back after the tally */
+    uint64_t marks;        /* the most submissions that only copy */
 };
 
 /* The run's buffers, in the order in which they are borrowed. */
@@ -58,12 +60,13 @@ struct run {
     bool uploading, reading; /* that buffer is mapped, or about to be */
 
     uint32_t seal;
-    uint32_t workgroups; /* what the tally should come to */
-    size_t result_bytes; /* that run_finish asked for */
+    uint32_t workgroups;                      /* what the tally should come to */
+    uint32_t mark_room, mark_count, mark_sum; /* marks lie between the tally and the results */
+    size_t result_bytes;                      /* that run_finish asked for */
 
     wmsm_error failure; /* the first while recording; run_submit reports it */
     size_t command_count, dispatch_count;
-    struct command commands[RUN_MAX_COMMANDS];
+    struct command commands[RUN_MAX_COMMANDS + 1]; /* the last is for a mark */
     uint32_t params[RUN_MAX_COMMANDS][PARAMS_WORDS];
 };
 

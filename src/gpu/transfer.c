@@ -67,19 +67,21 @@ static struct vector_range range_after(const struct transfer_range *range, uint6
     return vector_range_at(range->vector, range->first + done, MIN(most, range->count - done));
 }
 
-/* Copies add nothing to the tally, so they leave evidence of their own, which is read back with it.
- * Each upload's submission copies the tally's seal, as its mark. The last item of each piece is
- * copied a second time, as a sample. */
+/* A download adds nothing to the tally, so it leaves evidence of its own, which is read back with
+ * it: the last item of each piece is copied a second time, as a sample. */
 static struct run_needs needs_of(uint64_t up_bytes, size_t segments, uint64_t sample_bytes,
                                  struct buffer_need *evidence) {
     const uint64_t wanted =
         MIN(MAX(up_bytes / WANTED_UPLOADS, LEAST_UPLOAD_BYTES), MOST_UPLOAD_BYTES);
     const uint64_t upload_bytes = MIN(up_bytes, (uint64_t)1 << log2_up(wanted));
     const uint64_t uploads = up_bytes ? divide_up(up_bytes, upload_bytes) : 0;
-    *evidence = (struct buffer_need){"evidence", BUFFER_STORAGE,
-                                     sample_bytes + SEAL_BYTES * (uploads + segments)};
-    return (struct run_needs){evidence, 1, (unsigned)MIN(uploads, RUN_MAX_UPLOADS), upload_bytes,
-                              evidence->bytes};
+    *evidence = (struct buffer_need){"evidence", BUFFER_STORAGE, sample_bytes};
+    return (struct run_needs){evidence,
+                              1,
+                              (unsigned)MIN(uploads, RUN_MAX_UPLOADS),
+                              upload_bytes,
+                              evidence->bytes,
+                              uploads + segments};
 }
 
 static size_t sample_bytes(const struct transfer *transfer) {
@@ -125,8 +127,6 @@ static wmsm_status upload(struct transfer *transfer, wmsm_error *error) {
                          (size_t)range.count, &filled, error));
         run_copy(run, WMSM_STAGE_UPLOAD, filled, 0, range.segment, range.first * item_bytes,
                  range.count * item_bytes);
-        run_copy(run, WMSM_STAGE_UPLOAD, &run->buffers[RUN_TALLY], 0, run_scratch(run, 0),
-                 sample_bytes(transfer) + SEAL_BYTES * (uint64_t)transfer->uploads++, SEAL_BYTES);
         transfer->uploaded += range.count;
     }
     return WMSM_OK;
@@ -150,8 +150,7 @@ static wmsm_status record_and_submit(struct transfer *transfer, wmsm_error *erro
                        i * item_bytes);
         done += piece->count;
     }
-    return run_finish(run, WMSM_STAGE_DOWNLOAD, run_scratch(run, 0),
-                      sample_bytes(transfer) + SEAL_BYTES * (size_t)transfer->uploads, error);
+    return run_finish(run, WMSM_STAGE_DOWNLOAD, run_scratch(run, 0), sample_bytes(transfer), error);
 }
 
 /* All are asked for at once, since each answer takes a browser a while. */
@@ -177,8 +176,6 @@ static bool copies_ran(const struct transfer *transfer, const uint8_t *evidence)
         if (memcmp(evidence, last, item_bytes) != 0) return false;
         evidence += item_bytes;
     }
-    for (uint32_t i = 0; i < transfer->uploads; i++, evidence += SEAL_BYTES)
-        if (memcmp(evidence, &transfer->run.seal, SEAL_BYTES) != 0) return false;
     return true;
 }
 

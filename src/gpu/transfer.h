@@ -49,7 +49,6 @@ struct transfer {
     enum transfer_phase phase;
     struct run run;
     uint64_t uploaded;
-    uint32_t uploads;
     struct transfer_piece *pieces;
     size_t piece_count;
 };

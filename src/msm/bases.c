@@ -44,13 +44,36 @@ static wmsm_status place(struct base_set *bases, struct adapter *adapter,
     return placement_fill(placement, adapter->gpu, &load, &readiness->placing, error);
 }
 
+bool readiness_retry(struct readiness *readiness, wmsm_status status) {
+    if (!autotune_should_retry(&readiness->measurement, status)) return false;
+    task_drop(&readiness->placing.task);
+    *readiness = (struct readiness){.stage = SELECTING};
+    return true;
+}
+
+/* Bases that the host has too can be loaded again in any layout. */
+struct wish base_set_wish(const struct base_set *bases, const struct adapter *adapter,
+                          const wmsm_tuning *tuning) {
+    const wmsm_field loaded = bases->placements[adapter->position].bases.layout;
+    return (struct wish){bases->group, tuning, bases->host_points ? WMSM_FIELD_AUTO : loaded};
+}
+
 wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
                                 const wmsm_tuning *tuning, const struct first_load *first,
                                 struct readiness *readiness, wmsm_error *error) {
+    struct measurement *measurement = &readiness->measurement;
+    struct wish wish = base_set_wish(bases, adapter, tuning);
+    if (readiness->stage == STEERING) {
+        const struct placement *placement = &bases->placements[adapter->position];
+        if (!placement->bases.points && !placement->streamed)
+            autotune_precompile(bases->context, adapter, &wish, bases->count);
+        TRY(autotune_steer(bases->context, adapter, &wish, bases->host_points, measurement,
+                           &readiness->placing.task, error));
+        readiness->stage = SELECTING;
+    }
+    if (measurement->is_trial) wish.tuning = &measurement->tuning;
     while (readiness->stage != READY) {
         if (readiness->stage == SELECTING) {
-            const struct wish wish = {bases->group, tuning,
-                                      bases->placements[adapter->position].bases.layout};
             TRY(selection_settle(bases->context, adapter, &wish, &readiness->selection,
                                  &readiness->placing.task, error));
             readiness->stage = PLACING;

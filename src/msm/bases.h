@@ -3,9 +3,9 @@
 #ifndef WMSM_MSM_BASES_H
 #define WMSM_MSM_BASES_H
 
+#include "msm/autotune.h"
 #include "msm/gpu/sum.h"
 #include "msm/placement.h"
-#include "msm/selection.h"
 
 /* Only the thread that has the queue's turn touches the last two members. */
 struct base_set {
@@ -24,10 +24,19 @@ void base_set_evict(struct base_set *bases);
 /* How far one job has come in making a set usable on one adapter. It starts zeroed. Its owner drops
  * `placing.task` if it gives up. */
 struct readiness {
-    enum { SELECTING, PLACING, READY } stage;
+    enum { STEERING, SELECTING, PLACING, READY } stage;
+    struct measurement measurement; /* the owner sets its shape, if the job may be timed */
     struct selection selection;
     struct placing placing;
 };
+
+/* After the job failed on that adapter with `status`. If only the variant on trial may be at fault,
+ * it readies the job to start again without, and gives true. */
+bool readiness_retry(struct readiness *readiness, wmsm_status status);
+
+/* What a job over the set asks of the selection. */
+struct wish base_set_wish(const struct base_set *bases, const struct adapter *adapter,
+                          const wmsm_tuning *tuning);
 
 /* A caller's points, for a set that has no copy on the host yet. */
 struct first_load {

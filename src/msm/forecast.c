@@ -42,8 +42,7 @@ static double warm_ms(const struct base_set *bases, const struct adapter *adapte
 static wmsm_status likely_variant(const struct base_set *bases, const struct adapter *adapter,
                                   const wmsm_tuning *tuning, struct variant *variant,
                                   wmsm_error *error) {
-    const struct wish wish = {bases->group, tuning,
-                              bases->placements[adapter->position].bases.layout};
+    const struct wish wish = base_set_wish(bases, adapter, tuning);
     struct selection selection;
     TRY(selection_prefer(bases->context, &adapter->info, adapter->gpu, &wish, &selection, error));
     *variant = selection.variant;
@@ -78,4 +77,6 @@ void base_set_precompile(const struct base_set *bases, struct adapter *adapter,
     struct variant variant;
     if (likely_variant(bases, adapter, tuning, &variant, NULL) == WMSM_OK)
         variant_precompile(adapter->gpu, &variant);
+    const struct wish wish = base_set_wish(bases, adapter, tuning);
+    autotune_precompile(bases->context, adapter, &wish, bases->count);
 }

@@ -65,6 +65,14 @@ wmsm_status selection_settle(wmsm_context *context, struct adapter *adapter,
     struct gpu *gpu = adapter->gpu;
     for (;;) {
         if (!*running) TRY(selection_prefer(context, &adapter->info, gpu, wish, selection, error));
+        if (!*running && context->cpu_can_serve && variant_compiles_slowly(&selection->variant) &&
+            !variant_refusal(gpu, &selection->variant) &&
+            variant_compile_state(gpu, &selection->variant) != COMPILES_ENDED) {
+            variant_precompile(gpu, &selection->variant);
+            return fail(error, WMSM_ERROR_LIMIT, "narrow is still compiling for %s%s%s",
+                        wish->group->name, selection->refusal ? ", since " : "",
+                        selection->refusal ? selection->refusal : "");
+        }
         const bool had_failed = variant_refusal(gpu, &selection->variant);
         const wmsm_status status = variant_require(gpu, &selection->variant, 0, running, error);
         if (had_failed || !variant_refusal(gpu, &selection->variant)) return status;

@@ -26,7 +26,9 @@ wmsm_status selection_prefer(wmsm_context *context, const wmsm_adapter *adapter,
                              const struct gpu *gpu, const struct wish *wish,
                              struct selection *selection, wmsm_error *error);
 
-/* The choice that passes its self-test on an open adapter. `*running` is as for selftest_require.
+/* The choice that passes its self-test on an open adapter. Where the CPU can serve, it
+ * starts a slow compile and gives WMSM_ERROR_LIMIT rather than wait. `*running` is as for
+ * selftest_require.
  */
 wmsm_status selection_settle(wmsm_context *context, struct adapter *adapter,
                              const struct wish *wish, struct selection *selection,

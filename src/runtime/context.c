@@ -24,6 +24,7 @@ wmsm_status context_create(const wmsm_options *options, const wmsm_tuning *tunin
     for (uint32_t i = 0; i < options->adapter_count; i++)
         made->adapters[i].index = options->adapters[i];
     made->users = 1;
+    made->cpu_can_serve = options->device == WMSM_DEVICE_AUTO;
     made->tuning = *tuning;
     made->options = *options;
     made->options.adapters = NULL;

@@ -26,6 +26,8 @@ struct wmsm_context {
     /* The rest belongs to the thread that has the queue's turn. */
     struct pool *pool;
     struct router router;
+    bool
+        cpu_can_serve; /* a job that fails on the GPU goes to the CPU, here or in the npm package */
     uint32_t adapter_count; /* 0 until context_find_adapters has checked them */
     struct adapter adapters[];
 };

@@ -1,6 +1,7 @@
 #include "runtime/records.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,8 @@ struct record_key record_key_of(const wmsm_adapter *adapter, const char *curve,
     tidy(key.driver);
     return key;
 }
+
+uint32_t record_microseconds(double ms) { return (uint32_t)fmin(fmax(ms * 1e3, 1), 999999999); }
 
 struct record *records_find(const struct records *records, const struct record_key *key) {
     for (size_t i = 0; i < records->count; i++) {

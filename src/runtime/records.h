@@ -18,9 +18,13 @@ struct record_key {
 struct record {
     struct record_key key;
     wmsm_tuning tuning; /* the accumulator with its G or S, the field, and a window or 0 */
+    /* `tuning.threads` is kept only in memory: the stored form has no place for it. */
     uint32_t log_count;
     uint32_t microseconds; /* of one MSM of that size */
 };
+
+/* A time as a record holds it. */
+uint32_t record_microseconds(double ms);
 
 struct records {
     struct record *items;

@@ -7,11 +7,11 @@ endif()
 
 add_library(wmsm_test_double OBJECT double.c heap.c real.c)
 target_link_libraries(wmsm_test_double PUBLIC wmsm_test_support wmsm_internal)
-foreach(symbol platform_create cpu_forecast_ms malloc calloc realloc free)
+foreach(symbol platform_create cpu_forecast_ms clock_ms malloc calloc realloc free)
   target_link_options(wmsm_test_double INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 
-foreach(test in_turn miscompiles resources choices)
+foreach(test in_turn miscompiles resources choices autotune proofs)
   wmsm_add_test(faults_${test} GPU SOURCES ${test}.c LIBRARIES wmsm_test_double wmsm_test_problem)
 endforeach()
 

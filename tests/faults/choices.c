@@ -177,7 +177,8 @@ static void what_was_tuned_runs_in_this_context_and_in_the_next(void **state) {
         const wmsm_report report = solve(&problem, context, bases, NULL);
         assert_true(report.accumulator == best.accumulator && report.field == best.field);
         assert_true(report.stream_s == best.stream_s && report.coop_g == best.coop_g);
-        assert_int_equal(report.window, best.window);
+        /* Without a tuned window, the planner chooses anew for these scalars. */
+        if (context->records.items[0].tuning.window) assert_int_equal(report.window, best.window);
         wmsm_bases_destroy(bases);
         wmsm_context_destroy(context);
         context = context_with((wmsm_options){.device = WMSM_DEVICE_GPU, .tuning = &few_threads});

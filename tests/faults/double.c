@@ -7,6 +7,7 @@
 struct double_plan plan;
 struct double_tally tally;
 
+static double clock_time_ms = 1;
 static unsigned alive; /* platforms, devices, buffers and kernels */
 static long blocks_at_reset;
 static wmsm_error misuse; /* the first breach of the seam's contract */
@@ -31,6 +32,7 @@ struct twin_buffer {
 struct twin_kernel {
     struct device_kernel *real, *miscompiled;
     bool asked, failed;
+    double ms; /* that a dispatch takes by the double's clock */
 };
 
 #define TWIN(kind, pointer) ((struct twin_##kind *)(pointer))
@@ -147,6 +149,8 @@ static wmsm_status kernel_create(struct device *base, const struct kernel_source
     struct twin_kernel *kernel = heap_untracked(sizeof *kernel);
     kernel->real = real_kernel(device->real, source);
     kernel->miscompiled = miscompile(device->real, *source);
+    for (wmsm_accumulator i = WMSM_ACCUMULATOR_XYZZ; i <= WMSM_ACCUMULATOR_COOP; i++)
+        if (strstr(source->label, wmsm_accumulator_name(i))) kernel->ms = plan.accumulator_ms[i];
     kernel->failed = double_strikes(FAULT_COMPILE);
     alive++, tally.kernels++;
     *created = (struct device_kernel *)kernel;
@@ -198,6 +202,7 @@ static wmsm_status unwrap_command(struct twin_device *device, struct command *co
     const bool honest = !kernel->miscompiled || tally.suspect_dispatches++ < plan.honest_dispatches;
     command->kernel = honest ? kernel->real : kernel->miscompiled;
     tally.dispatches++;
+    clock_time_ms += kernel->ms;
     return unwrap(device, &command->params, error);
 }
 
@@ -324,6 +329,12 @@ double __real_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, d
 double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density);
 double __wrap_cpu_forecast_ms(unsigned threads, const struct msm_batch *batch, double density) {
     return plan.cpu_ms > 0 ? plan.cpu_ms : __real_cpu_forecast_ms(threads, batch, density);
+}
+
+double __real_clock_ms(void);
+double __wrap_clock_ms(void);
+double __wrap_clock_ms(void) {
+    return plan.accumulator_ms[WMSM_ACCUMULATOR_XYZZ] > 0 ? clock_time_ms : __real_clock_ms();
 }
 
 void double_reset(struct double_plan fresh) {

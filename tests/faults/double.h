@@ -37,6 +37,9 @@ struct double_plan {
     bool software;   /* the adapter is a real GPU unless this is set */
     uint64_t memory; /* that the GPU has; 0 for plenty */
     double cpu_ms;   /* in place of the CPU's own forecast, unless 0 */
+    /* If any is set, the clock stands still but for so long at each dispatch of that accumulator.
+     */
+    double accumulator_ms[WMSM_ACCUMULATOR_COOP + 1];
     /* A miscompile: `wrong` takes the place of `right` in each module that has `marker`, which may
      * be NULL, once those have been dispatched `honest_dispatches` times. */
     const char *marker, *right, *wrong;

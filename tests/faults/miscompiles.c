@@ -194,9 +194,27 @@ static void the_self_test_reaches(void **state) {
             &(struct double_plan){.right = (right_text), .wrong = (wrong_text)},                   \
     }
 
+/* Its kernels would take many seconds, so the job does not wait for them. */
+static void auto_leaves_a_slow_compile_to_the_background(void **state) {
+    (void)state;
+    double_reset((struct double_plan){.cpu_ms = 1e9});
+    struct problem large_field = problem_create(WMSM_BLS12_381, 16);
+    const wmsm_tuning narrow = {.size = sizeof narrow, .field = WMSM_FIELD_NARROW};
+    wmsm_context *automatic = context_with((wmsm_options){.tuning = &narrow});
+    wmsm_bases *loaded = load(&large_field, automatic);
+    const wmsm_report report = solve(&large_field, automatic, loaded, NULL);
+    assert_true(report.device == WMSM_DEVICE_CPU && tally.kernels > 0 && tally.submissions == 0);
+    assert_mentions(report.note, "still compiling");
+    wmsm_bases_destroy(loaded);
+    wmsm_context_destroy(automatic);
+    problem_destroy(&large_field);
+    double_assert_clean();
+}
+
 int main(void) {
     problem = problem_create(WMSM_BN254, TERMS);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(auto_leaves_a_slow_compile_to_the_background),
         cmocka_unit_test(narrow_takes_over_from_a_layout_that_fails),
         cmocka_unit_test(a_layout_that_was_named_is_refused_and_not_replaced),
         cmocka_unit_test(the_cpu_takes_over_from_narrow_under_auto_only),

@@ -28,8 +28,22 @@ static void submissions_come_to_last_about_as_long_on_slow_and_fast_gpus(void **
     }
 }
 
+static void the_first_submission_suits_a_small_card(void **state) {
+    (void)state;
+    struct device device = {.adapter = {.vendor_id = 0x10DE}};
+    struct gpu *gpu;
+    wmsm_error error;
+    assert_ok(gpu_create(&device, NULL, 0, &gpu, &error), &error);
+    assert_true(gpu_submission_additions(gpu) / 4e4 <= SUBMISSION_MS);
+    gpu_observe(gpu, 16 << 20, 8); /* one job on a large one */
+    assert_true(gpu_submission_additions(gpu) / 2e6 >= SUBMISSION_MS / 2.0);
+    gpu_destroy(gpu);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(submissions_come_to_last_about_as_long_on_slow_and_fast_gpus)};
+        cmocka_unit_test(submissions_come_to_last_about_as_long_on_slow_and_fast_gpus),
+        cmocka_unit_test(the_first_submission_suits_a_small_card),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

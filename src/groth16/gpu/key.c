@@ -130,10 +130,24 @@ wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
                                  error));
         readiness->stage = KEY_PLACING;
     }
-    for (size_t i = 0; i < PROOF_GROUPS; i++)
+    for (size_t i = 0; i < PROOF_GROUPS; i++) {
+        /* A proof has only one time, so only one group at a time can try a variant. */
+        if (readiness->is_timed && !readiness->bases[IN_G1].measurement.is_trial)
+            readiness->bases[i].measurement.shape =
+                (struct job_shape){key->bases[i].count, i == IN_G1 ? QUERY_END : 1};
         TRY(base_set_make_ready(&key->bases[i], adapter, tuning, NULL, &readiness->bases[i],
                                 error));
+    }
     return WMSM_OK;
+}
+
+bool key_readiness_retry(struct key_readiness *readiness, wmsm_status status) {
+    if (!readiness_retry(&readiness->bases[IN_G1], status) &&
+        !readiness_retry(&readiness->bases[IN_G2], status))
+        return false;
+    key_readiness_stop(readiness);
+    *readiness = (struct key_readiness){0};
+    return true;
 }
 
 void key_readiness_stop(struct key_readiness *readiness) {
@@ -149,6 +163,11 @@ void gpu_key_report(const struct gpu_key *key, const struct key_readiness *readi
         job->report.fell_back = 1;
         job_note(job, "narrow took over: %s", readiness->refusal);
     }
+    static const double shares_of_time[PROOF_GROUPS] = {0.55, 0.35};
+    for (size_t i = readiness->bases[IN_G2].measurement.is_trial ? IN_G2 : IN_G1; i < PROOF_GROUPS;
+         i++)
+        autotune_observe(&readiness->bases[i].measurement, readiness->sums_ms, shares_of_time[i],
+                         job);
     const bool g1_is_resident = key->bases[IN_G1].placements->bases.points;
     base_set_report(&key->bases[g1_is_resident ? IN_G2 : IN_G1], job);
 }

@@ -41,6 +41,8 @@ struct key_readiness {
     const char *refusal; /* why that is not the first choice; else NULL */
     struct proof_vectors vectors;
     struct readiness bases[PROOF_GROUPS];
+    bool is_timed;  /* set by the owner: the job is a proof, and may try another variant */
+    double sums_ms; /* that the proof then took on the GPU */
 };
 
 /* Tests the kernels, makes the key resident as far as memory allows, and borrows one proof's
@@ -48,10 +50,12 @@ struct key_readiness {
 wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
                                const wmsm_tuning *tuning, struct key_readiness *readiness,
                                wmsm_error *error);
+/* readiness_retry for either group. */
+bool key_readiness_retry(struct key_readiness *readiness, wmsm_status status);
 /* Drops its tasks and returns its vectors. */
 void key_readiness_stop(struct key_readiness *readiness);
 
-/* Names the kernels in the job's report, and says what did not fit. */
+/* Names the kernels in the job's report, says what did not fit, and learns from a proof's time. */
 void gpu_key_report(const struct gpu_key *key, const struct key_readiness *readiness,
                     wmsm_job *job);
 

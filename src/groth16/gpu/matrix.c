@@ -12,6 +12,7 @@
 enum {
     BLOCK_TERMS = 1 << 22, /* about 100 ms on a phone */
     UPLOAD_BYTES = 4 << 20,
+    ITEMS_ALIGN = 96, /* bytes that hold a whole number of coefficients, rows and terms */
 };
 
 /* A lane sums at most 16 terms, except in the last class, whose team is a whole workgroup. */
@@ -116,8 +117,10 @@ static wmsm_status allocate(struct matrix_task *self, wmsm_error *error) {
         largest = MAX(largest, MAX(block->rows->segments->bytes, block->terms->segments->bytes));
     }
     const uint64_t room = MIN(UPLOAD_BYTES, memory_available(&self->gpu->memory) / 4);
-    const struct run_needs needs = {
-        .uploads = 2, .upload_bytes = round_up(MAX(MIN(largest, room), 1), SCALAR_BYTES)};
+    struct run_needs needs = {.uploads = 2,
+                              .upload_bytes = round_up(MAX(MIN(largest, room), 1), ITEMS_ALIGN)};
+    const uint64_t bytes = matrix_bytes(host) + (uint64_t)host->row_count * sizeof(struct gpu_row);
+    needs.marks = bytes / needs.upload_bytes + 1 + 2 * blocks;
     return run_open(&self->run, self->gpu, &needs, error);
 }
 

@@ -148,13 +148,14 @@ static wmsm_status borrow(struct quotient_task *self, wmsm_error *error) {
     const uint64_t bytes = (uint64_t)plan->key->signal_count * SCALAR_BYTES;
     const uint64_t room = MIN(MOST_UPLOAD_BYTES, memory_available(&self->gpu->memory) / 4);
     const uint64_t copied = self->work.host_copy ? (uint64_t)plan->key->domain * SCALAR_BYTES : 0;
-    const struct run_needs needs = {
+    struct run_needs needs = {
         .scratch = &(struct buffer_need){"exported", BUFFER_STORAGE, copied},
         .scratch_count = 1,
         .uploads = bytes > room ? 2 : 1,
         .upload_bytes = round_up(MAX(MIN(bytes, room), 1), SCALAR_BYTES),
         .result_bytes = copied,
     };
+    needs.marks = bytes / needs.upload_bytes + self->work.vectors->signals->segment_count;
     return run_open(&self->run, self->gpu, &needs, error);
 }
 

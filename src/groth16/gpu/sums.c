@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/wipe.h"
 #include "groth16/density.h"
 
@@ -28,6 +29,7 @@ struct sums_task {
     const struct scalar_source *witness;
     struct proof_sums *result;
     uint32_t *window;
+    double started_ms;
 
     struct msm_terms terms[PROOF_MSMS];
     double densities[PROOF_MSMS];
@@ -106,6 +108,11 @@ static void conclude(struct sums_task *self) {
                                         .c = self->points[QUERY_C]};
     self->key->key->g1->add(&self->result->c, &self->points[QUERY_H]);
     *self->window = self->batches->sums.window;
+
+    double additions = 0;
+    for (size_t i = 0; i < self->batch_count; i++) additions += self->batches[i].sums.additions;
+    self->readiness->sums_ms = clock_ms() - self->started_ms;
+    gpu_observe(self->adapter->gpu, additions, self->readiness->sums_ms);
 }
 
 static wmsm_status advance_stage(struct sums_task *self, size_t stage, wmsm_error *error) {
@@ -155,6 +162,7 @@ wmsm_status gpu_sums_start(struct gpu_key *key, struct adapter *adapter,
     self->witness = witness;
     self->result = sums;
     self->window = window;
+    self->started_ms = clock_ms();
     adapter->gpu->memory.holds_secrets = true;
     *task = &self->task;
     return WMSM_OK;

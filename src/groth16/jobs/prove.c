@@ -47,7 +47,7 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
     self->public_signals = calloc((size_t)key->public_count + 1, SCALAR_BYTES);
     if (!self->public_signals) return fail_memory(error);
     TRY(signals_read(&request->witness.source, 1, key->public_count, self->public_signals, error));
-    demand->one_adapter = true;
+    demand->one_adapter = self->readiness.is_timed = true;
     if (job->context->options.device != WMSM_DEVICE_AUTO) return WMSM_OK;
     self->densities = witness_densities(key, &request->witness.source);
     demand->work = proof_work(key, &self->densities, pool_size(job->context->pool));
@@ -165,8 +165,12 @@ static wmsm_status sum_on_gpu(struct prove_job *self, struct adapter *adapter, d
 static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *progress,
                             wmsm_error *error) {
     struct prove_job *self = (struct prove_job *)job;
-    if (!self->is_summed) TRY(sum_on_gpu(self, adapter, progress, error));
-    self->is_summed = true;
+    while (!self->is_summed) {
+        const wmsm_status status = sum_on_gpu(self, adapter, progress, error);
+        if (key_readiness_retry(&self->readiness, status)) continue;
+        TRY(status);
+        self->is_summed = true;
+    }
     if (!job->context->options.time_stages) return WMSM_OK;
     double ms[WMSM_STAGE_SLOTS];
     TRY(gpu_take_times(adapter->gpu, ms, error));

@@ -78,7 +78,10 @@ wmsm_status recorder_open(struct recorder *recorder, struct gpu *gpu, const uint
         if (role_infos[role].is_scratch)
             scratch[role] =
                 (struct buffer_need){role_infos[role].name, BUFFER_STORAGE, bytes[role]};
-    struct run_needs needs = {scratch, BUFFERS, 0, bytes[BUFFER_UPLOAD_0], bytes[BUFFER_EXPORTED]};
+    struct run_needs needs = {.scratch = scratch,
+                              .scratch_count = BUFFERS,
+                              .upload_bytes = bytes[BUFFER_UPLOAD_0],
+                              .result_bytes = bytes[BUFFER_EXPORTED]};
     while (needs.uploads < RUN_MAX_UPLOADS && bytes[BUFFER_UPLOAD_0 + needs.uploads])
         needs.uploads++;
     recorder->steps.add = record;

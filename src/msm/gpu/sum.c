@@ -101,10 +101,9 @@ static wmsm_status next_pass(struct sum_task *t, wmsm_error *error) {
         t->phase = NEXT_CHUNK;
         return recorder_begin(&t->recorder, error);
     }
+    t->sums->additions = t->additions * variant_addition_cost(&t->msm.variant);
     /* Scalars on the device may have been queued behind the work that makes them. */
-    if (!t->plan.vectors)
-        gpu_observe(t->gpu, t->additions * variant_addition_cost(&t->msm.variant),
-                    clock_ms() - t->started_ms);
+    if (!t->plan.vectors) gpu_observe(t->gpu, t->sums->additions, clock_ms() - t->started_ms);
     t->phase = DONE;
     return WMSM_OK;
 }

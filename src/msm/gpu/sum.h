@@ -18,6 +18,7 @@ struct gpu_msm {
 struct gpu_sums {
     group_point *points; /* the caller's array, one for each MSM */
     uint32_t window;     /* the most bits in a digit */
+    double additions;    /* about how much work it was, as gpu_observe counts it */
 };
 
 /* The task copies `msm`, and borrows what that points to. It ends with WMSM_OK only if the GPU

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/integer.h"
 #include "msm/cpu/cpu.h"
 #include "msm/forecast.h"
@@ -17,6 +18,7 @@ struct share {
     struct msm_terms *terms; /* one entry for each MSM */
     struct task *task;
     struct gpu_sums sums;
+    double started_ms;
     bool summed;
     double stage_ms[WMSM_STAGE_SLOTS];
 };
@@ -85,6 +87,10 @@ static wmsm_status cut_share(struct compute_job *compute, uint32_t position, wms
     share->terms = malloc(batch->count * sizeof *share->terms);
     if (!share->sums.points) share->sums.points = malloc(batch->count * sizeof(group_point));
     if (!share->terms || !share->sums.points) return fail_memory(error);
+    /* Sparse scalars vary too much for their times to be compared. */
+    if (compute->job.adapter_count == 1 && compute->density > 0.9)
+        share->readiness.measurement.shape =
+            (struct job_shape){compute->request.terms, batch->count};
     batch_cut(batch, share_start(compute, position), share_start(compute, position + 1),
               share->terms);
     return WMSM_OK;
@@ -110,7 +116,21 @@ static wmsm_status start_sum(struct compute_job *compute, struct adapter *adapte
     else
         selection->tuned_window = 0;
     TRY(gpu_take_times(adapter->gpu, NULL, error)); /* those of self-tests and loads */
+    share->started_ms = clock_ms();
     return gpu_msm_start(adapter->gpu, &msm, &share->sums, &share->task, error);
+}
+
+static wmsm_status sum_share(struct compute_job *compute, struct adapter *adapter,
+                             wmsm_error *error) {
+    struct request *request = &compute->request;
+    struct share *share = &compute->shares[adapter->position];
+    TRY(base_set_make_ready(&request->bases->set, adapter, &request->tuning, NULL,
+                            &share->readiness, error));
+    if (!share->task) TRY(start_sum(compute, adapter, error));
+    TRY(task_advance(&share->task, error));
+    autotune_observe(&share->readiness.measurement, clock_ms() - share->started_ms, 1,
+                     &compute->job);
+    return WMSM_OK;
 }
 
 static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *progress,
@@ -122,16 +142,14 @@ static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *prog
         TRY(msm_vectors_upload(&request->batch, job, adapter->gpu, &compute->moving, error));
         TRY(cut_share(compute, adapter->position, error));
     }
-    TRY(base_set_make_ready(&request->bases->set, adapter, &request->tuning, NULL,
-                            &share->readiness, error));
     while (!share->summed) {
-        if (!share->task) TRY(start_sum(compute, adapter, error));
-        const wmsm_status status = task_advance(&share->task, error);
+        const wmsm_status status = sum_share(compute, adapter, error);
         if (share->task) *progress = share->task->progress;
         if (status == WMSM_ERROR_LIMIT && share->readiness.selection.tuned_window) {
             share->readiness.selection.tuned_window = 0; /* it was tuned under a larger budget */
             continue;
         }
+        if (readiness_retry(&share->readiness, status)) continue;
         TRY(status);
         share->summed = true;
     }

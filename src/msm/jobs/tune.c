@@ -204,7 +204,7 @@ static wmsm_status conclude(wmsm_job *job, wmsm_error *error) {
                              job->context->options.limits),
         .tuning = variant_tuning(&best->variant),
         .log_count = tuning->log_count,
-        .microseconds = (uint32_t)fmin(fmax(best->least_ms * 1e3, 1), 999999999),
+        .microseconds = record_microseconds(best->least_ms),
     };
     record.tuning.chunk = record.tuning.threads = 0;
     if (record.tuning.coop_g == WMSM_MAX_COOP_G) record.tuning.coop_g = 0; /* only ever by name */

@@ -64,6 +64,11 @@ double variant_addition_cost(const struct variant *variant) {
            (variant->field == WMSM_FIELD_NARROW ? 2 : 1);
 }
 
+bool variant_compiles_slowly(const struct variant *variant) {
+    return variant->field == WMSM_FIELD_NARROW &&
+           variant->group->element_bytes * variant->group->degree > 32;
+}
+
 wmsm_tuning variant_tuning(const struct variant *variant) {
     return (wmsm_tuning){
         .size = sizeof(wmsm_tuning),

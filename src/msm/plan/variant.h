@@ -29,6 +29,9 @@ const char *variant_reason(const struct variant *variant, const wmsm_adapter *ad
 /* Roughly the time of one addition, with BN254's under `xyzz` as 1. */
 double variant_addition_cost(const struct variant *variant);
 
+/* Whether its kernels take many seconds to compile: up to 22 for BLS12-381's G2 on an H100. */
+bool variant_compiles_slowly(const struct variant *variant);
+
 /* The tuning that asks for exactly this variant. */
 wmsm_tuning variant_tuning(const struct variant *variant);
 

@@ -1,0 +1,100 @@
+/* A context that measures its own variants. The double has a clock of its own, which moves only by
+ * the price of each accumulating dispatch, so nothing here depends on this machine's speed. */
+#include "faults/double.h"
+
+enum { TERMS = 1 << 12 };
+
+static struct problem problem;
+static wmsm_context *context;
+static wmsm_bases *bases;
+static wmsm_error error;
+
+static void begin(struct double_plan fresh) {
+    double_reset(fresh);
+    context = context_with((wmsm_options){.device = WMSM_DEVICE_GPU, .threads = 1});
+    bases = load(&problem, context);
+}
+
+static void end(void) {
+    wmsm_bases_destroy(bases);
+    wmsm_context_destroy(context);
+    double_assert_clean();
+}
+
+/* The last of so many jobs, each of which is checked. */
+static wmsm_report run_jobs(unsigned count, const wmsm_tuning *tuning) {
+    wmsm_report report = {0};
+    while (count--) {
+        report = solve(&problem, context, bases, tuning);
+        assert_false(report.fell_back);
+    }
+    return report;
+}
+
+/* The double is of no known family, so it starts with `stream`. */
+static void the_fastest_is_kept_reported_and_exported(void **state) {
+    (void)state;
+    begin((struct double_plan){.accumulator_ms = {0, 5, 10, 40}});
+    assert_int_equal(run_jobs(2, NULL).accumulator, WMSM_ACCUMULATOR_STREAM);
+    wmsm_report report = run_jobs(1, NULL);
+    while (report.accumulator == WMSM_ACCUMULATOR_STREAM)
+        report = run_jobs(1, NULL); /* compiling */
+    assert_int_equal(report.accumulator, WMSM_ACCUMULATOR_XYZZ);
+    assert_mentions(report.note, "timed another variant");
+    report = run_jobs(5, NULL);
+    assert_int_equal(report.accumulator, WMSM_ACCUMULATOR_XYZZ);
+    assert_mentions(report.note, "fastest that this context has timed");
+
+    char *text;
+    assert_ok(wmsm_profile_export(context, &text, &error), &error);
+    assert_mentions(text, "accumulator=xyzz g=0 s=0 window=0 log_n=12 us=5000");
+    wmsm_context *next = context_with((wmsm_options){.device = WMSM_DEVICE_GPU});
+    assert_ok(wmsm_profile_import(next, text, strlen(text), &error), &error);
+    wmsm_tuning choice = WMSM_INIT(wmsm_tuning);
+    assert_ok(wmsm_adapter_choice(next, 0, WMSM_BN254, &choice, NULL, &error), &error);
+    assert_int_equal(choice.accumulator, WMSM_ACCUMULATOR_XYZZ);
+    wmsm_context_destroy(next);
+    wmsm_text_destroy(text);
+
+    const wmsm_tuning stream = {.size = sizeof stream, .accumulator = WMSM_ACCUMULATOR_STREAM};
+    for (int job = 0; job < 3; job++)
+        assert_int_equal(run_jobs(1, &stream).accumulator, WMSM_ACCUMULATOR_STREAM);
+    end();
+}
+
+/* After the two trials of a rival ten times as slow, no other is tried for a long while. */
+static void slow_rivals_cost_little(void **state) {
+    (void)state;
+    begin((struct double_plan){.accumulator_ms = {0, 50, 5, 50}});
+    unsigned trials = 0;
+    while (trials == 0) trials += strstr(run_jobs(1, NULL).note, "timed another") != NULL;
+    for (int job = 0; job < 6; job++)
+        trials += strstr(run_jobs(1, NULL).note, "timed another") != NULL;
+    assert_int_equal(trials, 2);
+    assert_int_equal(run_jobs(1, NULL).accumulator, WMSM_ACCUMULATOR_STREAM);
+    end();
+}
+
+static void a_rival_that_fails_does_not_fail_the_job(void **state) {
+    (void)state;
+    begin((struct double_plan){.accumulator_ms = {0, 5, 10, 40}});
+    while (run_jobs(1, NULL).accumulator == WMSM_ACCUMULATOR_STREAM) continue;
+    double_arm(FAULT_ZEROS, 0);
+    assert_int_equal(run_jobs(1, NULL).accumulator, WMSM_ACCUMULATOR_STREAM);
+    assert_int_equal(tally.strikes, 1);
+    for (int job = 0; job < 3; job++)
+        assert_int_equal(run_jobs(1, NULL).accumulator, WMSM_ACCUMULATOR_STREAM);
+    end();
+}
+
+int main(void) {
+    problem = problem_create(WMSM_BN254, TERMS);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_fastest_is_kept_reported_and_exported),
+        cmocka_unit_test(slow_rivals_cost_little),
+        cmocka_unit_test(a_rival_that_fails_does_not_fail_the_job),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, double_tear_down);
+    problem_destroy(&problem);
+    return failures;
+}
