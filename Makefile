@@ -15,8 +15,7 @@ export CMAKE_GENERATOR ?= $(if $(call find-program,ninja),Ninja,Unix Makefiles)
 export WMSM_VECTORS ?= $(CURDIR)/../shared/vectors
 
 build-target = cmake --build "$(BUILD)" --parallel $(JOBS) --target
-# The machine's own Node.js comes first, if it has one.
-with-js-tools = PATH="$$PATH:$(CURDIR)/.deps/js/bin"
+with-js-tools = PATH="$(CURDIR)/.deps/js/bin:$$PATH"
 
 .NOTPARALLEL:
 .PHONY: all demo test test-c test-js web js-deps install package format lint clean help configure

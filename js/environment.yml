@@ -6,4 +6,4 @@ channels:
 dependencies:
   - zig=0.15.2
   - binaryen=121
-  - nodejs=22
+  - nodejs=20.20 # the oldest that the package supports
