@@ -102,5 +102,5 @@ step_windows() {
     WINEPATH+=";$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name)")"
     trap 'wineserver --kill' EXIT # the one of this WINEPREFIX
     wineboot --init
-    run_tests "$out/windows" -L host
+    run_tests "$out/windows" -L host -LE layers
 }

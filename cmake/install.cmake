@@ -29,6 +29,21 @@ if(TARGET wmsm_cli)
   install(FILES cli/wmsm.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
+# In a folder of its own, laid out as rapidsnark's, so that it takes the place of no other.
+set(rapidsnark_dir ${bundle_dir}/rapidsnark)
+if(TARGET rapidsnark_shared)
+  install(TARGETS rapidsnark_shared rapidsnark_static DESTINATION ${rapidsnark_dir}/lib)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/bindings/rapidsnark/placeholders/
+          DESTINATION ${rapidsnark_dir}/lib)
+  install(DIRECTORY bindings/rapidsnark/include DESTINATION ${rapidsnark_dir})
+  set_target_properties(rapidsnark_shared PROPERTIES
+    INSTALL_RPATH "${origin}/../..;${origin}/../../..")
+endif()
+if(TARGET rapidsnark_prover)
+  install(TARGETS rapidsnark_prover DESTINATION ${rapidsnark_dir}/bin)
+  set_target_properties(rapidsnark_prover PROPERTIES INSTALL_RPATH ${origin}/../..)
+endif()
+
 install(DIRECTORY bindings/go DESTINATION ${CMAKE_INSTALL_DATADIR}/wmsm
         REGEX "_test\\.go$|/(check|testenv)$" EXCLUDE)
 
@@ -46,9 +61,13 @@ if(WMSM_HAS_WEBGPU)
 endif()
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
-  set(command "")
+  set(programs "")
   if(TARGET wmsm_cli)
-    set(command "\"$<TARGET_FILE:wmsm_cli>\"")
+    set(programs [["$<TARGET_FILE:wmsm_cli>"]])
+  endif()
+  set(shared_libraries [["$<TARGET_FILE:wmsm_shared>"]])
+  if(TARGET rapidsnark_shared)
+    string(APPEND shared_libraries [[ "$<TARGET_FILE:rapidsnark_shared>"]])
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/bundle.cmake.in)
   file(READ cmake/bundle.cmake.in bundle)

@@ -43,22 +43,9 @@ add_library(wmsm_shared SHARED $<TARGET_OBJECTS:wmsm_objects>)
 add_library(wmsm::wmsm ALIAS wmsm_shared)
 set_target_properties(wmsm_shared PROPERTIES EXPORT_NAME wmsm VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-# Hidden names still clash with a program's own when it links an archive. On ELF the objects are
-# therefore joined into one, in which those names become local. Instrumented code cannot be.
-set(archived $<TARGET_OBJECTS:wmsm_objects>)
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND CMAKE_SIZEOF_VOID_P EQUAL 8
-   AND NOT (WMSM_SANITIZE OR WMSM_BUILD_FUZZERS OR CMAKE_INTERPROCEDURAL_OPTIMIZATION
-            OR CMAKE_C_FLAGS MATCHES "-fsanitize|-flto"))
-  set(archived ${CMAKE_CURRENT_BINARY_DIR}/wmsm.o)
-  add_custom_command(OUTPUT ${archived}
-    COMMAND ${CMAKE_LINKER} -r -o ${archived} $<TARGET_OBJECTS:wmsm_objects>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${archived}
-    DEPENDS wmsm_objects $<TARGET_OBJECTS:wmsm_objects>
-    COMMENT "Hiding the internal names" COMMAND_EXPAND_LISTS VERBATIM)
-endif()
-add_library(wmsm_static STATIC ${archived})
+wmsm_add_archive(wmsm_static wmsm_objects)
 add_library(wmsm::static ALIAS wmsm_static)
-set_target_properties(wmsm_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
+set_target_properties(wmsm_static PROPERTIES EXPORT_NAME static)
 
 foreach(library wmsm_shared wmsm_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME wmsm)

@@ -1,15 +1,29 @@
+/* librapidsnark has this file too, so it must not exit, print or keep any state. */
 #include "groth16/json.h"
 
-#include "base/curves.h"
-#include "base/system.h"
-#include "files/lines.h"
-
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_NUMBER_BYTES = 48, MAX_DIGITS = 3 * MAX_NUMBER_BYTES };
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+enum { SCALAR_BYTES = 32, MAX_NUMBER_BYTES = 48, MAX_DIGITS = 3 * MAX_NUMBER_BYTES };
+
+static wmsm_curve_info describe(wmsm_curve curve) {
+    wmsm_curve_info info = WMSM_INIT(wmsm_curve_info);
+    wmsm_curve_describe(curve, &info, NULL);
+    return info;
+}
+
+static size_t g1_point_bytes(wmsm_curve curve) { return (size_t)2 * describe(curve).element_bytes; }
+
+static uint8_t *try_allocate(size_t count, size_t size, struct failure *failure) {
+    uint8_t *memory = calloc(count, size);
+    if (!memory) failure_set(failure, STATUS_SYSTEM, "out of memory");
+    return memory;
+}
 
 static const char *snarkjs_name(wmsm_curve curve) {
     return curve == WMSM_BN254 ? "bn128" : "bls12381";
@@ -40,7 +54,7 @@ struct point_shape {
 };
 
 static struct point_shape shape_of(wmsm_curve curve, size_t degree) {
-    return (struct point_shape){curve_info(curve)->element_bytes, degree};
+    return (struct point_shape){describe(curve).element_bytes, degree};
 }
 
 static json_t *point_to_json(struct point_shape shape, const uint8_t *point) {
@@ -77,7 +91,7 @@ static const char *const g2_members[] = {"vk_beta_2", "vk_gamma_2", "vk_delta_2"
 
 static json_t *points_to_key_json(const wmsm_groth16_key_info *info, const uint8_t *g1_points,
                                   const uint8_t *g2_points) {
-    const size_t g1_bytes = plain_point_bytes(info->curve);
+    const size_t g1_bytes = g1_point_bytes(info->curve);
     const struct point_shape g1 = shape_of(info->curve, 1), g2 = shape_of(info->curve, 2);
     json_t *json = json_pack("{ss ss sI so}", "protocol", "groth16",    //
                              "curve", snarkjs_name(info->curve),        //
@@ -99,10 +113,12 @@ json_t *verifying_key_to_json(const wmsm_groth16_key *key, struct failure *failu
     if (!succeeded(wmsm_groth16_key_describe(key, &info, &error), &error, failure) ||
         !succeeded(wmsm_groth16_verifier_from_key(key, &verifier, &error), &error, failure))
         return NULL;
-    uint8_t *g1_points = allocate(info.public_count + 2, plain_point_bytes(info.curve));
+    uint8_t *g1_points =
+        try_allocate((size_t)info.public_count + 2, g1_point_bytes(info.curve), failure);
     uint8_t g2_points[3 * WMSM_MAX_POINT_BYTES];
     json_t *json = NULL;
-    if (succeeded(wmsm_groth16_verifier_export(verifier, NULL, g1_points, g2_points, &error),
+    if (g1_points &&
+        succeeded(wmsm_groth16_verifier_export(verifier, NULL, g1_points, g2_points, &error),
                   &error, failure))
         json = points_to_key_json(&info, g1_points, g2_points);
     free(g1_points);
@@ -114,15 +130,19 @@ json_t *verifying_key_to_json(const wmsm_groth16_key *key, struct failure *failu
 static const char *number_from_json(const json_t *json, uint8_t *bytes, size_t size) {
     static const char not_a_number[] = "is not a whole number of 0 or more, in decimal or after 0x";
     char small[32];
-    struct word word = {json_string_value(json), json_string_length(json)};
-    if (json_is_integer(json))
-        word = (struct word){small, (size_t)snprintf(small, sizeof small, "%" JSON_INTEGER_FORMAT,
-                                                     json_integer_value(json))};
-    if (word.length == 0) return not_a_number;
-    const unsigned radix = strip_hex_prefix(&word) ? 16 : 10;
+    const char *text = json_string_value(json);
+    if (json_is_integer(json)) {
+        (void)snprintf(small, sizeof small, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
+        text = small;
+    }
+    const unsigned radix = text && strncasecmp(text, "0x", 2) == 0 ? 16 : 10;
+    if (radix == 16) text += 2;
+    if (!text || !*text) return not_a_number;
     memset(bytes, 0, size);
-    for (size_t at = 0; at < word.length; at++) {
-        unsigned carry = digit_value(word.text[at]);
+    for (; *text; text++) {
+        const int digit = tolower((unsigned char)*text);
+        if (!isxdigit(digit)) return not_a_number;
+        unsigned carry = (unsigned)(isdigit(digit) ? digit - '0' : digit - 'a' + 10);
         if (carry >= radix) return not_a_number;
         for (size_t i = 0; i < size; i++, carry >>= 8) {
             carry += bytes[i] * radix;
@@ -130,7 +150,7 @@ static const char *number_from_json(const json_t *json, uint8_t *bytes, size_t s
         }
         if (carry) return "is too large for its field";
     }
-    return word.length ? NULL : not_a_number;
+    return NULL;
 }
 
 /* The third coordinate may be left out. */
@@ -201,8 +221,8 @@ bool proof_from_json(const char *file, const json_t *json, wmsm_curve curve,
     wmsm_curve own = curve;
     if (!read_heading(file, json, "a proof", &own, failure)) return false;
     if (own != curve)
-        return fail_input(failure, "%s: is on %s, and the key is on %s", file, curve_name(own),
-                          curve_name(curve));
+        return fail_input(failure, "%s: is on %s, and the key is on %s", file, describe(own).name,
+                          describe(curve).name);
     return member_point(file, json, "pi_a", shape_of(curve, 1), proof->a, failure) &&
            member_point(file, json, "pi_b", shape_of(curve, 2), proof->b, failure) &&
            member_point(file, json, "pi_c", shape_of(curve, 1), proof->c, failure);
@@ -215,8 +235,8 @@ uint8_t *signals_from_json(const char *file, const json_t *json, struct failure 
                     file);
         return NULL;
     }
-    uint8_t *signals = allocate(json_array_size(json) + 1, SCALAR_BYTES);
-    for (size_t i = 0; i < json_array_size(json); i++) {
+    uint8_t *signals = try_allocate(json_array_size(json) + 1, SCALAR_BYTES, failure);
+    for (size_t i = 0; signals && i < json_array_size(json); i++) {
         const char *fault =
             number_from_json(json_array_get(json, i), signals + i * SCALAR_BYTES, SCALAR_BYTES);
         if (!fault) continue;
@@ -239,7 +259,7 @@ static bool read_ic(const char *file, const json_t *json, wmsm_curve curve, uint
         char name[32];
         (void)snprintf(name, sizeof name, "IC[%zu]", i);
         point_from_json(file, name, json_array_get(ic, i), shape_of(curve, 1),
-                        points + i * plain_point_bytes(curve), failure);
+                        points + i * g1_point_bytes(curve), failure);
     }
     return !failed(failure);
 }
@@ -256,7 +276,7 @@ wmsm_groth16_verifier *verifier_from_json(const char *file, const json_t *json, 
             return NULL;
 
     const size_t count = json_array_size(json_object_get(json, "IC"));
-    uint8_t *ic = allocate(count + 1, plain_point_bytes(*curve));
+    uint8_t *ic = try_allocate(count + 1, g1_point_bytes(*curve), failure);
     const wmsm_groth16_verifying_key points = {.size = sizeof points,
                                                .curve = *curve,
                                                .public_count = count - 1,
@@ -267,7 +287,7 @@ wmsm_groth16_verifier *verifier_from_json(const char *file, const json_t *json, 
                                                .ic = ic};
     wmsm_groth16_verifier *verifier = NULL;
     wmsm_error error;
-    if (read_ic(file, json, *curve, ic, failure))
+    if (ic && read_ic(file, json, *curve, ic, failure))
         succeeded_with(file, wmsm_groth16_verifier_create(&points, &verifier, &error), &error,
                        failure);
     free(ic);
