@@ -18,3 +18,10 @@ foreach(target native portable limbs29)
     target_compile_definitions(test_${name} PRIVATE ${${target}_macro} GROUP_FILE="curve/groups/${group}.c")
   endforeach()
 endforeach()
+
+# The field objects. On the other targets, that of the largest 4-word modulus takes the archive's place.
+wmsm_add_test(fields SOURCES test_fields.c)
+foreach(target portable limbs29)
+  wmsm_add_test(fields_${target} SOURCES test_fields.c ${PROJECT_SOURCE_DIR}/src/field/fields/bls12_381_r.c)
+  target_compile_definitions(test_fields_${target} PRIVATE ${${target}_macro})
+endforeach()
