@@ -89,7 +89,7 @@ static json_t *row_of(const wmsm_report *first, const wmsm_report *warm, uint32_
 static json_t *measure(const struct bench *bench, const struct subject *subject,
                        wmsm_context *context, struct failure *failure) {
     const struct engine *engine = &bench->variants->engine;
-    wmsm_report first, *warm = allocate(bench->runs, sizeof *warm);
+    wmsm_report first = {0}, *warm = allocate(bench->runs, sizeof *warm);
     if (find_answer(subject, failure) && call(subject, context, &first, failure)) {
         wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
         const bool has_clock = first.device == WMSM_DEVICE_GPU &&

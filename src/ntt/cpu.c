@@ -160,7 +160,7 @@ static void pass_tile(const struct sweep *sweep, size_t tile, element *vectors, 
         run_levels(sweep, memory->values, memory->factors);
         copy_rows(values, stride, memory->values, width, rows, width);
     }
-    if (width != stride) wipe(memory->values, sizeof memory->values); /* they may be a witness's */
+    if (width != stride) wipe(memory->values, sizeof memory->values);
 }
 
 static void run_passes(struct sweep *sweep) {

@@ -75,6 +75,8 @@ static void selftest_lists_each_variant(void **state) {
     assert_true(flag_of(result, "passed"));
     assert_true(
         flag_of(json_array_get(array_of(result, "variants", test_full() ? 10 : 1), 0), "passed"));
+    if (test_full())
+        assert_true(flag_of(json_array_get(array_of(result, "transforms", 2), 0), "passed"));
 }
 
 static char *reason_for_choice(void) {

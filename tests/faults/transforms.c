@@ -175,7 +175,7 @@ static void planted_miscompiles_fail_the_self_test(void **state) {
     static const char *const changes[][2] = {
         {"thread.group * params.group_lines", "min(thread.group, 1) * params.group_lines"},
         {"level >= SKIPPING_LEVELS {",
-         "level >= SKIPPING_LEVELS { if level == 8 { pair.y = Fp(); }"},
+         "level >= SKIPPING_LEVELS { if level == 7 { pair.y = Fp(); }"},
         {"places * lines + frequency", "places * lines"},
         {"(line + params.line_offset)", "line"},
         {"line - stored + opposite", "line"},

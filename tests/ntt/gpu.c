@@ -28,7 +28,7 @@ static void batches_that_end_inside_a_workgroup(void **state) {
     run_case(*state, WMSM_BN254, 5, OUTPUT_REVERSED, 131);
 }
 
-/* Compatibility limits give 128 lanes, and so three passes from 2^17 on. */
+/* 2^17 is the first size with three passes. */
 static void longer_sizes_under_compatibility_limits(void **state) {
     (void)state;
     wmsm_context *context = gpu_context(WMSM_FIELD_AUTO, WMSM_LIMITS_COMPAT);

@@ -19,9 +19,8 @@ struct ntt_trial {
 static const struct ntt_trial trials[] = {
     /* The order turned in the first pass, and tables in two parts. */
     {11, 1, 11, .coset = true},
-    /* In place, with the most levels and so the largest magnitudes that a pass of 256 lanes has, of
-     * 128, and of fewer. */
-    {9, 3, 11, .inverse = true, .coset = true, .input_reversed = true},
+    /* In place in each order, and with the most levels, which give the largest magnitudes. */
+    {8, 3, 11, .inverse = true, .coset = true, .input_reversed = true},
     {8, 3, 11, .output_reversed = true},
     /* Across segments, after the kernel that reverses; no table before the first pass, and one
        after the last. */

@@ -140,8 +140,8 @@ static struct side_params side_params_of(const struct ntt_plan *plan, const stru
     return (struct side_params){.inner_mask = (1U << inner_bits) - 1, .reversed = reversed};
 }
 
-/* One pass over the first `count` values of a buffer, which start at `first` in the vector's count
- * of this pass's lines times their rows. */
+/* One pass over the first `count` values of a buffer. The lines in the buffers before it hold
+ * `first` values. */
 static wmsm_status record_lines(struct recording *recording, const struct ntt_pass *pass,
                                 bool input_reversed, const struct buffer *source,
                                 const struct buffer *target, uint64_t first, uint64_t count,
@@ -179,7 +179,12 @@ static wmsm_status record_lines(struct recording *recording, const struct ntt_pa
     const double allowed = PRODUCTS_AN_ADDITION * gpu_submission_additions(self->gpu);
     const double line_products = rows * pass_products(pass);
     const uint64_t lines = count >> pass->levels;
-    const uint64_t most_lines = round_up((uint64_t)(allowed / line_products) + 1, group_lines);
+    /* Past one axis a grid is folded and rounded up, and here a spare workgroup costs as much as
+     * any. */
+    const uint64_t most_groups =
+        (uint64_t)1 << bit_length(gpu_limits(self->gpu)->max_workgroups_per_dimension / 2);
+    const uint64_t most_lines =
+        group_lines * MIN(most_groups, (uint64_t)(allowed / line_products) / group_lines + 1);
     for (; params.first_line < lines; params.first_line = params.end_line) {
         const uint32_t taken = (uint32_t)MIN(most_lines, lines - params.first_line);
         if (recording->products > 0 && recording->products + taken * line_products > allowed) {

@@ -3,7 +3,8 @@
 #include "base/embedded.h"
 #include "field/emitter/library.h"
 
-enum { MOST_LANES = 256 }; /* nine levels a pass, for which pass.wgsl bounds the magnitudes */
+/* Eight levels a pass, for which pass.wgsl bounds the magnitudes. Larger workgroups are slower. */
+enum { MOST_LANES = 128 };
 
 static wmsm_status print_pass(struct text *out, const struct shader *shader, wmsm_error *error) {
     struct limbs limbs;

@@ -45,7 +45,7 @@ struct Params {
 var<workgroup> slots: array<FpVectors, WORKGROUP>;
 
 // A twiddle of 1 spares a product but doubles the magnitude, where a product adds 1. Three such
-// levels and six others end at 14, within what a product takes.
+// levels and five others end at 13, within what a product takes.
 const SKIPPING_LEVELS = 3u;
 
 struct Pair { x: Fp, y: Fp }
