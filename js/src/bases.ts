@@ -1,35 +1,38 @@
 import { MAX_BATCH } from "./core/abi.js";
-import type { Codec } from "./core/codec.js";
-import type { Batch, PointSet } from "./core/work.js";
+import { packed } from "./core/codec.js";
+import type { Batch, Outcome, PointSet, Terms } from "./core/work.js";
 import { checkInteger, WmsmError } from "./errors.js";
-import type { Router } from "./router.js";
+import { releaseSet, sumBatch } from "./msm.js";
+import type { Runtime } from "./runtime.js";
 import type { BatchItem, Curve, LoadOptions, MsmOptions } from "./types.js";
 import type { Scalars, Sum } from "./types.js";
 import { isList, readScalars, unpackPoint } from "./values.js";
+import { rangeOfVector, Vector, type VectorRange } from "./vector.js";
+
+/** For each item of a batch, its range of a vector, if it is one. */
+type Ranges = readonly (VectorRange | undefined)[];
 
 /** Points that were checked once and stay on the devices that use them. */
 export class Bases<C extends Curve = Curve> {
   readonly curve: C;
   readonly count: number;
-  readonly #codec: Codec;
-  readonly #router: Router;
+  readonly #runtime: Runtime;
   readonly #defaults: Pick<LoadOptions, "encoding" | "device">;
   #set?: PointSet;
   #jobs = 0;
   #disposed = false;
 
   /** @internal Use `Context.loadBases`. */
-  constructor(codec: Codec, router: Router, set: PointSet, { encoding, device }: LoadOptions) {
+  constructor(runtime: Runtime, set: PointSet, { encoding, device }: LoadOptions) {
     this.curve = set.group.name as C;
     this.count = set.count;
-    this.#codec = codec;
-    this.#router = router;
+    this.#runtime = runtime;
     this.#set = set;
     this.#defaults = { encoding, device };
   }
 
   /** The sum of `scalars[i] * bases[offset + i]`. The scalars are borrowed until it settles. */
-  async msm(scalars: Scalars, options: MsmOptions = {}): Promise<Sum<C>> {
+  async msm(scalars: BatchItem["scalars"], options: MsmOptions = {}): Promise<Sum<C>> {
     const [sum] = await this.msmBatch([{ scalars }], options);
     return sum as Sum<C>;
   }
@@ -40,15 +43,19 @@ export class Bases<C extends Curve = Curve> {
     if (!set || this.#disposed) throw new WmsmError("argument", "these bases were disposed of");
     if (items.length === 0) return [];
     const { group } = set;
-    const batch = this.#batch(set, items, options);
-    const format = this.#codec.format(group, options.resultEncoding ?? this.#defaults.encoding);
+    const ranges = items.map(({ scalars }) => rangeOfVector(scalars));
+    const batch = this.#batch(set, items, ranges, options);
+    const format = this.#runtime.codec.format(
+      group,
+      options.resultEncoding ?? this.#defaults.encoding,
+    );
     const job = { ...options, device: options.device ?? this.#defaults.device };
     this.#jobs++;
     try {
-      const { sums, report } = await this.#router.compute(set, batch, job);
+      const { sums, report } = await this.#sum(set, batch, ranges, job);
       options.onProgress?.(1);
       return sums.map((sum) => {
-        const bytes = this.#codec.encode(group, sum, format);
+        const bytes = this.#runtime.codec.encode(group, sum, format);
         return { ...unpackPoint<C>(group, sum), bytes, report };
       });
     } finally {
@@ -67,37 +74,64 @@ export class Bases<C extends Curve = Curve> {
     this.dispose();
   }
 
-  #batch(set: PointSet, items: readonly BatchItem[], options: MsmOptions): Batch {
+  /** An item with a range gets its vector only in `#sum`, once the vector's turn has come. */
+  #batch(set: PointSet, items: readonly BatchItem[], ranges: Ranges, options: MsmOptions): Batch {
     // The C library checks this too, but a worker passes it only a part of the batch.
     if (items.length > MAX_BATCH) {
       const msms = `${items.length} MSMs in one request`;
       throw new WmsmError("limit", `${msms} are more than the limit of ${MAX_BATCH}`);
     }
-    const lists = items.filter(({ scalars }) => isList(scalars)).length;
-    if (lists > 0 && lists < items.length) {
-      throw new WmsmError("argument", "the scalars of a batch must be all bytes or all bigints");
+    const kinds = new Set(
+      items.map(({ scalars }, i) => (ranges[i] ? "vector" : isList(scalars) ? "list" : "bytes")),
+    );
+    if (kinds.size > 1) {
+      throw new WmsmError(
+        "argument",
+        "the scalars of a batch must be all bytes, all bigints or all vectors",
+      );
     }
-    const encoding = lists > 0 ? "le" : (options.scalarEncoding ?? this.#defaults.encoding);
-    const format = this.#codec.format(set.group, encoding);
+    const encoding = kinds.has("bytes")
+      ? (options.scalarEncoding ?? this.#defaults.encoding)
+      : "le";
+    const format = this.#runtime.codec.format(set.group, encoding);
     const msms = items.map((item, i) => {
-      const scalars = readScalars(item.scalars, format, i);
+      const scalars = ranges[i]
+        ? new Uint8Array()
+        : readScalars(item.scalars as Scalars, format, i);
       const offset = checkInteger(
         "offset",
         item.offset ?? options.offset ?? 0,
         Number.MAX_SAFE_INTEGER,
       );
-      const count = scalars.length / format.scalarBytes;
+      const count = ranges[i]?.count ?? scalars.length / format.scalarBytes;
       if (offset + count <= set.count) return { scalars, offset, count };
       const range = `${count} scalars at offset ${offset}`;
       throw new WmsmError("argument", `${range} reach past the end of ${set.count} bases`);
     });
-    const packed = { ...format, fields: { ...format.fields, scalarStride: 0 } };
-    return { msms, format: packed, tuning: options.tuning };
+    return { msms, format: packed(format), tuning: options.tuning };
+  }
+
+  #sum(set: PointSet, batch: Batch, ranges: Ranges, job: MsmOptions): Promise<Outcome> {
+    const runtime = this.#runtime;
+    const vectors = ranges.flatMap((range) => range?.vector ?? []);
+    if (vectors.length === 0) return sumBatch(runtime, set, batch, job);
+    return Vector.use(runtime, vectors, job, (all) => {
+      const msms = all.map((data, i): Terms => {
+        if (data.group.scalarField !== set.group.scalarField) {
+          throw new WmsmError(
+            "argument",
+            `a vector of ${data.group.name} has no scalars for ${this.curve}`,
+          );
+        }
+        return { ...(batch.msms[i] as Terms), vector: { data, first: ranges[i]?.first ?? 0 } };
+      });
+      return sumBatch(runtime, set, { ...batch, msms }, job);
+    });
   }
 
   #releaseIfDone(): void {
     if (!this.#disposed || this.#jobs > 0 || !this.#set) return;
-    this.#router.release(this.#set);
+    releaseSet(this.#runtime, this.#set);
     this.#set = undefined;
   }
 }

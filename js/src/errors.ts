@@ -11,6 +11,9 @@ export const errorCodes = [
   "profile",
   "format",
   "read",
+  "witness",
+  "proof",
+  "random",
 ] as const;
 
 export type ErrorCode = (typeof errorCodes)[number];
@@ -23,7 +26,7 @@ export class WmsmError extends Error {
     message: string,
     /** Under "point" and "scalar": the first bad item. */
     readonly index?: number,
-    /** Under "scalar": which MSM of the batch. */
+    /** Under "scalar": which MSM or transform of the batch. */
     readonly msm?: number,
   ) {
     super(message);
@@ -36,6 +39,11 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is WmsmErr
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The message without the place of the bad item, which a worker counts within its own part. */
+export function causeOf({ message }: WmsmError): string {
+  return message.slice(message.indexOf(": ") + 2);
 }
 
 export function disposedError(): WmsmError {

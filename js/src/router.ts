@@ -1,183 +1,172 @@
 import { host } from "#host";
 import { abortable } from "./abort.js";
-import type { Group } from "./core/codec.js";
-import { batchWeight } from "./core/weight.js";
-import type { Backend, Batch, Outcome, PointSet } from "./core/work.js";
-import type { CpuBackend } from "./cpu/backend.js";
-import { checkChoice, disposedError, hasCode, messageOf, type WmsmError } from "./errors.js";
+import type { Policy, Ticket } from "./core/policy.js";
+import { checkChoice, disposedError, WmsmError } from "./errors.js";
 import type { GpuBackend } from "./gpu/backend.js";
-import { cpuForecastMs, Timings } from "./timings.js";
-import type { Device, JobOptions } from "./types.js";
+import type { Device, JobOptions, Report } from "./types.js";
 
-/** No GPU's round trip beats the workers on fewer terms. */
-const LEAST_GPU_TERMS = 256;
-/** About what opening a GPU and compiling for one group costs. Longer jobs wait for that. */
-const COLD_GPU_MS = 5000;
-/**
- * Dawn opens a device on the calling thread, for up to a second, and its compiles keep Node alive.
- * So the GPU starts only after a pause this long, which a one-off program does not live to see, or
- * once the workers have served for this long, and so have saved more than the stall costs.
- */
-const PATIENCE_MS = 1000;
-/** Browsers bar a site from the GPU after repeated losses, so "auto" gives up first. */
-const MOST_FAILURES = 2;
-
-type Job = JobOptions & { device?: Device };
-
-interface Route {
-  gpu: boolean;
-  note: string;
+export interface Job extends JobOptions {
+  device?: Device;
+  /** Why `device`, if the caller did not ask for it. */
+  reason?: string;
 }
 
-/** Sends each job to a device, and under "auto" keeps the CPU serving while the GPU cannot. */
+/** A set of kernels that a kind of job needs on the GPU. */
+export interface Kernels {
+  /** Equal for all jobs that run on the same kernels. */
+  readonly name: string;
+  /** Opens the GPU, then compiles and self-tests them. */
+  compile(job: JobOptions): Promise<unknown>;
+}
+
+/** One job, as each device would run it. */
+export interface Operation<T> {
+  readonly kernels: Kernels;
+  /** Of its resident data, what the GPU does not have yet. */
+  uploadBytes(): number;
+  /** Called at most once. */
+  ticket(): Ticket;
+  onCpu(ticket: Ticket): Promise<T>;
+  onGpu(): Promise<T>;
+}
+
+export interface Routed<T> {
+  value: T;
+  note: string;
+  fellBack: boolean;
+}
+
+/** Runs each job where the caller or the C library's policy says, and tells the policy how it went. */
 export class Router {
-  readonly #timings = new Timings();
-  /** Groups whose jobs would have liked the GPU, by id. */
-  readonly #wanted = new Map<number, Group>();
-  readonly #warming = new Map<number, Promise<void>>();
-  /** Why "auto" has given up on the GPU. */
-  #barred?: string;
-  #failures = 0;
-  #servedMs = 0;
+  readonly #policy: Policy;
+  readonly #gpu: GpuBackend;
+  /** By name: kernels to compile at the next pause, and those that are compiling. */
+  readonly #wanted = new Map<string, Kernels>();
+  readonly #compiling = new Map<string, Promise<void>>();
+  #idleMs = 0;
   #running = 0;
-  #cancelPause?: () => void;
+  #cancelIdleStart?: () => void;
   #disposed = false;
 
   constructor(
-    readonly cpu: CpuBackend,
-    readonly gpu: GpuBackend,
+    policy: Policy,
+    gpu: GpuBackend,
     readonly device: Device,
   ) {
     checkDevice(device);
+    this.#policy = policy;
+    this.#gpu = gpu;
   }
 
-  async prepare(group: Group, job: Job): Promise<"cpu" | "gpu"> {
+  /** Starts what `job.device` may use, and says whether the GPU is ready. */
+  async prepare(kernels: Kernels, startCpu: () => Promise<void>, job: Job): Promise<"cpu" | "gpu"> {
     const device = checkDevice(job.device ?? this.device);
-    if (device === "gpu") await this.gpu.prepare(group, job);
-    else await abortable(this.cpu.prepare(group), job.signal);
-    if (device === "auto") await abortable(this.#warm(group), job.signal);
+    if (device === "gpu") await this.#gpu.compile(kernels, job);
+    else await abortable(startCpu(), job.signal);
+    if (device === "auto") await abortable(this.#compile(kernels), job.signal);
     if (this.#disposed) throw disposedError();
-    return device !== "cpu" && this.gpu.isReady(group) ? "gpu" : "cpu";
+    const barred = device === "cpu" || (device === "auto" && this.#policy.gpuIsGivenUp);
+    return !barred && this.#gpu.hasCompiled(kernels) ? "gpu" : "cpu";
   }
 
-  async load(set: PointSet, job: Job): Promise<void> {
-    await this.#run(set.group, set.count, job, (backend) => backend.load(set, job));
-    set.inSubgroup ||= set.check === "subgroup";
-    set.check = "none";
-  }
-
-  async compute(set: PointSet, batch: Batch, job: Job): Promise<Outcome> {
-    const [terms, start] = [batchWeight(batch), performance.now()];
-    const { value, note, fellBack } = await this.#run(set.group, terms, job, (backend) =>
-      backend.compute(set, batch, job),
-    );
-    const { sums, report } = value;
-    // The workers' own time leaves out the messages, which are most of a light job.
-    const ms = report.device === "cpu" && !fellBack ? performance.now() - start : report.ms;
-    this.#timings.record(report.device, set.group, terms, ms);
-    if (report.device === "cpu" && this.#wanted.size > 0) this.#servedMs += report.ms;
-    const notes = [note, report.note].filter(Boolean).join("; ");
-    return { sums, report: { ...report, note: notes, fellBack: fellBack || report.fellBack } };
-  }
-
-  release(set: PointSet): void {
-    this.cpu.release(set);
-    this.gpu.release(set);
+  async run<T>(operation: Operation<T>, job: Job): Promise<Routed<T>> {
+    const device = checkDevice(job.device ?? this.device);
+    this.#cancelIdleStart?.();
+    this.#running++;
+    try {
+      const asked = {
+        note: job.reason ?? `the ${device.toUpperCase()} was asked for`,
+        fellBack: false,
+      };
+      if (device === "gpu") return { value: await operation.onGpu(), ...asked };
+      using ticket = operation.ticket();
+      if (device === "cpu") return { value: await operation.onCpu(ticket), ...asked };
+      return await this.#runByForecast(operation, ticket, job);
+    } finally {
+      if (--this.#running === 0 && this.#wanted.size > 0 && !this.#disposed) {
+        this.#cancelIdleStart = host.later(this.#idleMs, () => this.#compileWanted());
+      }
+    }
   }
 
   dispose(): void {
     this.#disposed = true;
-    this.#cancelPause?.();
-    this.cpu.dispose();
-    this.gpu.dispose();
+    this.#cancelIdleStart?.();
   }
 
-  async #run<T>(
-    group: Group,
-    terms: number,
-    job: Job,
-    task: (backend: Backend) => Promise<T>,
-  ): Promise<{ value: T; note: string; fellBack: boolean }> {
-    const device = checkDevice(job.device ?? this.device);
-    this.#cancelPause?.();
-    this.#running++;
+  async #runByForecast<T>(operation: Operation<T>, ticket: Ticket, job: Job): Promise<Routed<T>> {
+    const [gpu, { kernels }] = [this.#gpu, operation];
+    const { toGpu, startsGpu, startAfterIdleMs, note } = this.#policy.route(ticket, {
+      adapter: gpu.adapter,
+      open: gpu.isOpen,
+      compiled: gpu.hasCompiled(kernels),
+      compiling: this.#compiling.size > 0,
+      uploadBytes: operation.uploadBytes(),
+    });
+    if (startAfterIdleMs > 0) {
+      this.#wanted.set(kernels.name, kernels);
+      this.#idleMs = startAfterIdleMs;
+    }
+    // The time of a job that queues behind another is not its own.
+    const [start, isAlone] = [performance.now(), this.#running === 1];
+    const succeeded = (value: T): Routed<T> => {
+      this.#policy.succeeded(ticket, isAlone ? performance.now() - start : 0);
+      return { value, note, fellBack: false };
+    };
+
+    if (!toGpu) {
+      const value = operation.onCpu(ticket);
+      // Dawn opens a device on this thread, so the workers get their first tasks before that.
+      if (startsGpu) void host.nextTurn().then(() => this.#compileWanted());
+      return succeeded(await value);
+    }
     try {
-      const { gpu, note } =
-        device === "auto"
-          ? await this.#choose(group, terms, job.signal)
-          : { gpu: device === "gpu", note: `the ${device.toUpperCase()} was asked for` };
-      try {
-        return { value: await task(gpu ? this.gpu : this.cpu), note, fellBack: false };
-      } catch (error) {
-        if (!gpu || device !== "auto" || !isGpuFailure(error)) throw error;
-        // A job that does not fit says nothing of the next one.
-        if (hasCode(error, "no-gpu", "device")) this.#countFailure(error);
-        const note = `the CPU took over: ${error.message}`;
-        return { value: await task(this.cpu), note, fellBack: true };
-      }
-    } finally {
-      if (--this.#running === 0 && this.#wanted.size > 0 && !this.#disposed) {
-        this.#cancelPause = host.later(PATIENCE_MS, () => this.#warmWanted());
-      }
+      await abortable(gpu.requireHardware(), job.signal);
+      if (!gpu.hasCompiled(kernels)) await gpu.compile(kernels, { signal: job.signal });
+      return succeeded(await operation.onGpu());
+    } catch (error) {
+      if (!this.#handsOver(error)) throw error;
+      const fellBack = error.code !== "no-gpu";
+      const why = fellBack ? `the CPU took over: ${error.message}` : error.message;
+      return { value: await operation.onCpu(ticket), note: why, fellBack };
     }
   }
 
-  async #choose(group: Group, terms: number, signal?: AbortSignal): Promise<Route> {
-    const forecast = cpuForecastMs(group, terms, this.cpu.width(terms));
-    const worthWaiting = forecast > COLD_GPU_MS;
-    if (worthWaiting && !this.gpu.isReady(group)) await abortable(this.#warm(group), signal);
-    if (this.#barred) return { gpu: false, note: this.#barred };
-    if (terms < LEAST_GPU_TERMS) return { gpu: false, note: "the job is too small for a GPU" };
-
-    if (!this.gpu.isReady(group)) this.#wanted.set(group.id, group);
-    if (this.#servedMs > PATIENCE_MS) this.#warmWanted();
-    // The GPU does one thing at a time, so another group's compiles would hold this job up too.
-    if (!this.gpu.isReady(group) || (this.#warming.size > 0 && !worthWaiting)) {
-      return { gpu: false, note: "the CPU serves until a GPU is ready" };
-    }
-    const gpu = this.#timings.gpuIsFaster(group, terms, forecast);
-    return { gpu, note: `the ${gpu ? "GPU" : "CPU"} is likely the faster at this size` };
+  #handsOver(error: unknown): error is WmsmError {
+    return error instanceof WmsmError && this.#policy.failed(error, this.#gpu.isLost);
   }
 
-  #warmWanted(): void {
-    for (const group of this.#wanted.values()) {
-      this.#warm(group).catch((error: unknown) => (this.#barred = messageOf(error)));
-    }
+  #compileWanted(): void {
+    // Whatever else goes wrong, such as a key that was disposed of meanwhile, concerns no job.
+    for (const kernels of this.#wanted.values()) this.#compile(kernels).catch(() => undefined);
     this.#wanted.clear();
-    this.#servedMs = 0;
   }
 
   /** Resolves also if there is no usable GPU. */
-  #warm(group: Group): Promise<void> {
-    let warming = this.#warming.get(group.id);
-    if (!warming) {
-      warming = this.#compile(group).finally(() => this.#warming.delete(group.id));
-      this.#warming.set(group.id, warming);
-    }
-    return warming;
+  #compile(kernels: Kernels): Promise<void> {
+    const start = async (): Promise<void> => {
+      if (this.#policy.gpuIsGivenUp) return;
+      try {
+        await this.#gpu.requireHardware();
+        await this.#gpu.compile(kernels, {});
+      } catch (error) {
+        if (!this.#handsOver(error)) throw error;
+      }
+    };
+    const { name } = kernels;
+    const compiling =
+      this.#compiling.get(name) ?? start().finally(() => this.#compiling.delete(name));
+    this.#compiling.set(name, compiling);
+    return compiling;
   }
+}
 
-  async #compile(group: Group): Promise<void> {
-    if (this.#barred || this.gpu.isReady(group)) return;
-    try {
-      await this.gpu.requireHardware();
-      await this.gpu.prepare(group, {});
-    } catch (error) {
-      if (!isGpuFailure(error)) throw error;
-      this.#countFailure(error);
-    }
-  }
-
-  #countFailure({ code, message }: WmsmError): void {
-    if (code === "no-gpu") this.#barred = message;
-    else if (++this.#failures >= MOST_FAILURES) this.#barred = `the GPU kept failing: ${message}`;
-  }
+/** A device's own report, with the router's reason before the device's notes. */
+export function reportOf(report: Report, { note, fellBack }: Routed<unknown>): Report {
+  const notes = [note, report.note].filter(Boolean).join("; ");
+  return { ...report, note: notes, fellBack: fellBack || report.fellBack };
 }
 
 function checkDevice(device: Device): Device {
   return checkChoice("device", device, ["auto", "cpu", "gpu"]);
-}
-
-function isGpuFailure(error: unknown): error is WmsmError {
-  return hasCode(error, "no-gpu", "device", "memory", "limit");
 }

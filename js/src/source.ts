@@ -12,14 +12,13 @@ const PIECE_BYTES = 2 ** 20;
 
 /** One pass over a source. Disposing of it ends a download, or closes a file. */
 export class SourceReader implements Disposable {
-  /** For progress only: a compressed download announces fewer bytes than it gives. */
-  expectedBytes?: number;
-  /** Known for a file, a Blob and bytes. */
+  /** Known for a file, a Blob and bytes. A compressed download announces fewer than it gives. */
   exactBytes?: number;
   readonly #name: string;
   readonly #open: () => Opened | Promise<Opened>;
   readonly #signal?: AbortSignal;
   readonly #stop = new AbortController();
+  #latest?: { piece: Uint8Array; length: number };
   #pieces?: AsyncIterator<unknown> | Iterator<unknown>;
 
   /** `name` is for messages, such as "the key". */
@@ -33,11 +32,18 @@ export class SourceReader implements Disposable {
   /** The next piece, or undefined at the end. */
   async next(): Promise<Uint8Array | undefined> {
     try {
-      return await abortable(this.#next(), this.#signal);
+      const piece = await abortable(this.#next(), this.#signal);
+      this.#latest = piece && { piece, length: piece.length };
+      return piece;
     } catch (error) {
       if (error instanceof WmsmError || this.#signal?.aborted) throw error;
       throw new WmsmError("read", `${this.#name} could not be read: ${messageOf(error)}`);
     }
+  }
+
+  /** Throws if the owner of the latest piece has transferred it away. */
+  checkAttached(): void {
+    if (this.#latest) checkAttached(this.#name, this.#latest.piece, this.#latest.length);
   }
 
   [Symbol.dispose](): void {
@@ -50,7 +56,6 @@ export class SourceReader implements Disposable {
       const opened = await this.#open();
       this.#pieces = opened.pieces;
       this.exactBytes = opened.exactBytes;
-      this.expectedBytes = opened.exactBytes ?? opened.expectedBytes;
       if (this.#stop.signal.aborted) this[Symbol.dispose]();
     }
     const piece = await this.#pieces.next();
@@ -69,12 +74,17 @@ export async function readSource(
   using reader = new SourceReader(name, source, signal);
   const pieces: Uint8Array[] = [];
   for (let piece; (piece = await reader.next());) pieces.push(new Uint8Array(piece));
+  return joinPieces(pieces);
+}
+
+/** Wipes the pieces, which may hold a witness. */
+export function joinPieces(pieces: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
   let at = 0;
   for (const piece of pieces) {
     whole.set(piece, at);
     at += piece.length;
-    piece.fill(0); // it may be a witness
+    piece.fill(0);
   }
   return whole;
 }
@@ -114,10 +124,9 @@ function* piecesOf(name: string, bytes: Uint8Array, length: number): Generator<U
   }
 }
 
-function download({ ok, status, body, headers }: Response): Opened {
+function download({ ok, status, body }: Response): Opened {
   if (!ok) throw new Error(`the server gave status ${status}`);
-  const expectedBytes = Number(headers.get("content-length")) || undefined;
-  return { pieces: body ? iterate(body) : [].values(), expectedBytes };
+  return { pieces: body ? iterate(body) : [].values() };
 }
 
 /** Safari's streams are not async iterables. */

@@ -1,3 +1,5 @@
+import type { Vector, VectorRange } from "./vector.js";
+
 /** The groups that wmsm sums in. */
 export const curves = [
   "bn254",
@@ -128,7 +130,7 @@ export interface MsmOptions extends BatchOptions {
 }
 
 export interface BatchItem {
-  scalars: Scalars;
+  scalars: Scalars | Vector | VectorRange;
   offset?: number;
 }
 
@@ -201,6 +203,31 @@ export interface TuneOptions extends JobOptions {
 export interface KnownOptions extends JobOptions {
   seed?: number;
   first?: number;
+}
+
+/** Whose root of unity a transform uses. */
+export type NttConvention = "arkworks" | "snarkjs" | "gnark" | "halo2";
+export type NttOrder = "natural" | "bit-reversed";
+
+export interface TransformOptions extends JobOptions {
+  /** From values to coefficients: it undoes the forward transform with the same root and coset. */
+  inverse?: boolean;
+  /** The number of equally long transforms that lie one after another; default 1. */
+  batch?: number;
+  /** A primitive root of unity of one transform's length, or whose; default "arkworks". */
+  root?: bigint | NttConvention;
+  /** The shift of the coset; default 1. */
+  coset?: bigint;
+  inputOrder?: NttOrder;
+  outputOrder?: NttOrder;
+  device?: Device;
+  tuning?: Pick<Tuning, "field">;
+}
+
+export interface NttOptions extends TransformOptions {
+  /** Of the scalars, and by default of the result; default "le". */
+  encoding?: Encoding;
+  resultEncoding?: Encoding;
 }
 
 /** The curves of Groth16 keys, named by their G1. */

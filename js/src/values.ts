@@ -4,10 +4,13 @@ import { WmsmError } from "./errors.js";
 import { isA } from "./kinds.js";
 import type { Bytes, Curve, Encoding, Point, PointInput, Points, Scalars } from "./types.js";
 
-/** The core holds the points twice while it loads them, in a memory of at most 4 GiB. */
+/** Of a plain scalar. */
+export const SCALAR_BYTES = 32;
+
+/** The C library holds the points twice while it loads them, in a memory of at most 4 GiB. */
 export const MAX_POINT_BYTES = 1.5 * 2 ** 30;
 
-export function isList<T>(value: Bytes | readonly T[]): value is readonly T[] {
+export function isList<T>(value: object | string | readonly T[]): value is readonly T[] {
   return Array.isArray(value);
 }
 
@@ -59,7 +62,7 @@ export function writeInteger(out: DataView, at: number, size: number, value: unk
   return rest === 0n;
 }
 
-function readInteger(bytes: DataView, at: number, size: number): bigint {
+export function readInteger(bytes: DataView, at: number, size: number): bigint {
   let value = 0n;
   for (let i = size - 8; i >= 0; i -= 8) value = (value << 64n) | bytes.getBigUint64(at + i, true);
   return value;
@@ -106,6 +109,14 @@ function packPoints(group: Group, points: readonly (PointInput | undefined)[]): 
 function elementsOf(coordinate: unknown): unknown {
   const isPair = typeof coordinate === "object" && coordinate !== null && "c0" in coordinate;
   return isPair ? [coordinate.c0, (coordinate as { c1?: unknown }).c1] : coordinate;
+}
+
+/** 32 bytes, little-endian. */
+export function packInteger(name: string, value: unknown): Uint8Array | undefined {
+  if (value === undefined) return undefined;
+  const bytes = new Uint8Array(SCALAR_BYTES);
+  if (writeInteger(new DataView(bytes.buffer), 0, SCALAR_BYTES, value)) return bytes;
+  throw new WmsmError("argument", `${name} is not a bigint from 0 to 2^256 - 1`);
 }
 
 export function packBigints(scalars: readonly unknown[], msm = 0): Uint8Array {

@@ -1,4 +1,4 @@
-# The library as one WebAssembly module: src/ without its native devices, plus imports.c.
+# The library as one WebAssembly module: src/ without its native devices, plus the glue here.
 cmake_minimum_required(VERSION 3.20)
 project(wmsm_wasm LANGUAGES C)
 
@@ -24,7 +24,7 @@ set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 # Or the compiler would turn calloc's body into a call of calloc.
 set_source_files_properties(heap.c PROPERTIES COMPILE_OPTIONS -fno-builtin-malloc)
 
-add_executable(wmsm heap.c imports.c ${sources} ${embedded})
+add_executable(wmsm heap.c imports.c key.c policy.c proof.c worker.c ${sources} ${embedded})
 set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
 target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
 target_compile_definitions(wmsm PRIVATE
@@ -35,8 +35,11 @@ target_compile_options(wmsm PRIVATE -Wall -Wextra)
 set(exports
   context_create adapter_choice prepare_start selftest_start tune_start
   profile_export profile_import text_destroy bases_load_start bases_destroy compute_start
-  compute_stretch job_poll job_progress job_report job_destroy curve_find curve_describe
+  job_poll job_progress job_report job_destroy curve_find curve_describe
   encoding_preset encoding_sizes points_convert points_sum known_points known_sum
+  ntt_root ntt_start ntt_prepare_start vector_create vector_read_start vector_destroy
+  groth16_key_destroy groth16_prepare_start groth16_prove_start groth16_generate_start
+  groth16_verifier_create groth16_verifier_destroy groth16_verify_start
   kernel_name shader_text)
 list(TRANSFORM exports PREPEND -Wl,--export=wmsm_)
 target_link_options(wmsm PRIVATE -mexec-model=reactor ${exports} -Wl,--export=malloc,--export=free

@@ -1,6 +1,8 @@
-/* The device seam and the scalar reader as WebAssembly imports; js/src/gpu/seam.ts is the other
+/* The device seam and the callbacks as WebAssembly imports; js/src/gpu/seam.ts is the other
  * side. Buffers and kernels are JavaScript's integer handles, and an instance has one adapter.
  * Private structs are taken apart here, so JavaScript knows the layout of public ones only. */
+#include <wmsm/groth16.h>
+
 #include "base/error.h"
 #include "device/device.h"
 
@@ -103,10 +105,16 @@ wmsm_status platform_create(struct platform **platform, wmsm_error *error) {
     return WMSM_OK;
 }
 
-__attribute__((import_module("scalars"), import_name("read"))) void
-read_scalars(void *user, uint64_t first, size_t count, void *out);
+/* The library's callbacks. `user` is the number of a JavaScript function. JavaScript cannot take
+ * the address of its own import, so each has an export that gives it. */
+#define CALLBACK(name) __attribute__((import_module("callbacks"), import_name(#name))) name
+#define ADDRESS_OF(name) __attribute__((export_name(#name))) name
 
-/* JavaScript cannot take the address of its own import. */
-__attribute__((export_name("scalar_reader"))) wmsm_scalar_reader scalar_reader(void) {
-    return read_scalars;
-}
+void CALLBACK(read_scalars)(void *user, uint64_t first, size_t count, void *out);
+wmsm_status CALLBACK(read_source)(void *user, uint64_t offset, size_t count, void *out,
+                                  size_t *copied);
+wmsm_status CALLBACK(write_file)(void *user, const void *bytes, size_t count);
+
+wmsm_scalar_reader ADDRESS_OF(scalar_reader)(void) { return read_scalars; }
+wmsm_source_reader ADDRESS_OF(source_reader)(void) { return read_source; }
+wmsm_writer ADDRESS_OF(file_writer)(void) { return write_file; }

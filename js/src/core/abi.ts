@@ -1,6 +1,20 @@
 // The structs of include/wmsm/, which grow only at the end. test/node/abi.test.js checks them.
-import { errorCodes } from "../errors.js";
-import { f64, flag, oneOf, pointer, sized, skip, struct, text, u32, u64 } from "./layout.js";
+import { checkChoice, errorCodes } from "../errors.js";
+import type { Check } from "../types.js";
+import {
+  f64,
+  fileLength,
+  fingerprint,
+  flag,
+  oneOf,
+  pointer,
+  sized,
+  skip,
+  struct,
+  text,
+  u32,
+  u64,
+} from "./layout.js";
 
 export const OK = 0;
 export const PENDING = 1;
@@ -25,7 +39,7 @@ export const curveInfo = sized({
   primeOrder: flag,
   edwards: flag,
   modulus: skip(64),
-  order: skip(32),
+  order: fingerprint(32),
   name: text(32),
 });
 
@@ -46,7 +60,10 @@ export const encoding = sized({
 });
 
 export const CHECK_NONE = 2;
-const check = oneOf("curve", "subgroup", "none");
+export const checks = ["curve", "subgroup", "none"] as const;
+const check = oneOf(...checks);
+export const checkOf = (name: Check = "curve"): number =>
+  checks.indexOf(checkChoice("check", name, checks));
 
 export const limits = struct({
   maxComputeWorkgroupSizeX: u32,
@@ -116,6 +133,8 @@ export const msm = sized({
   read: pointer,
   user: u32,
   result: pointer,
+  vector: pointer,
+  vectorOffset: u64,
 });
 
 export const request = sized({
@@ -144,6 +163,127 @@ export const report = sized({
 
 export const tuneRequest = sized({ curve: u32, logCount: u32, budgetMs: u32 });
 
+export const scalars = sized({ curve: u32, count: u64, bytes: pointer, encoding: pointer });
+
+/** By `wmsm_ntt_convention`. */
+export const conventions = ["arkworks", "snarkjs", "gnark", "halo2"] as const;
+const order = oneOf("natural", "bit-reversed");
+
+export const nttRequest = sized({
+  curve: u32,
+  count: u64,
+  batch: u32,
+  inverse: flag,
+  inputOrder: order,
+  outputOrder: order,
+  root: pointer,
+  coset: pointer,
+  input: pointer,
+  output: pointer,
+  inputVector: pointer,
+  outputVector: pointer,
+  inputEncoding: pointer,
+  outputEncoding: pointer,
+  tuning: pointer,
+});
+
+export const source = sized({
+  reserved: skip(4),
+  length: fileLength,
+  bytes: pointer,
+  read: pointer,
+  user: u32,
+});
+
+export const groth16ProveRequest = sized({
+  skipVerification: flag,
+  key: pointer,
+  witnessCount: u64,
+  witness: pointer,
+  wtns: pointer,
+  scalarEncoding: pointer,
+  pointEncoding: pointer,
+  a: pointer,
+  b: pointer,
+  c: pointer,
+  publicSignals: pointer,
+  tuning: pointer,
+});
+
+export const groth16VerifyingKey = sized({
+  curve: u32,
+  publicCount: u64,
+  pointEncoding: pointer,
+  alpha: pointer,
+  beta: pointer,
+  gamma: pointer,
+  delta: pointer,
+  ic: pointer,
+});
+
+export const groth16VerifyRequest = sized({
+  reserved: skip(4),
+  verifier: pointer,
+  publicCount: u64,
+  publicSignals: pointer,
+  scalarEncoding: pointer,
+  pointEncoding: pointer,
+  a: pointer,
+  b: pointer,
+  c: pointer,
+});
+
+export const groth16GenerateRequest = sized({
+  curve: u32,
+  constraintCount: u64,
+  witness: oneOf("dense", "bits"),
+  reserved: skip(4),
+  writeZkey: pointer,
+  zkeyUser: u32,
+  writeWtns: pointer,
+  wtnsUser: u32,
+});
+
+// The structs of wasm/glue.h.
+
+export const jsGpuState = struct({
+  adapter: pointer,
+  open: flag,
+  compiled: flag,
+  compiling: flag,
+  uploadBytes: u64,
+});
+
+export const jsRoute = struct({
+  toGpu: flag,
+  startsGpu: flag,
+  startAfterIdleMs: u32,
+  note: text(256),
+});
+
+export const jsKeySizes = struct({
+  curve: u32,
+  g2Curve: u32,
+  signalCount: u32,
+  publicCount: u32,
+  domainSize: u32,
+  termCount: u32,
+  coefficientCount: u32,
+  unsafe: flag,
+  hostBytes: u64,
+});
+export type KeySizes = ReturnType<typeof jsKeySizes.read>;
+
+/** In the order in which workers take them: the longest first, and H, which must wait, last. */
+export const QUERIES = ["b2", "a", "b1", "c", "h"] as const;
+export const MATRIX = ["starts", "terms", "coefficients"] as const;
+const OTHER_POINTS = ["alpha", "beta", "gamma", "delta", "ic", "beta1", "delta1"] as const;
+export const KEY_PARTS = [...QUERIES, ...MATRIX, ...OTHER_POINTS] as const;
+export type Query = (typeof QUERIES)[number];
+export type KeyPart = (typeof KEY_PARTS)[number];
+
+export const jsKeyArray = struct({ part: oneOf(...KEY_PARTS), address: pointer, bytes: u32 });
+
 /** The calls that return a status, without their prefix; the last argument of each is an error. */
 export type Fallible =
   | "context_create"
@@ -155,7 +295,6 @@ export type Fallible =
   | "profile_import"
   | "bases_load_start"
   | "compute_start"
-  | "compute_stretch"
   | "job_poll"
   | "job_report"
   | "curve_find"
@@ -165,10 +304,60 @@ export type Fallible =
   | "points_convert"
   | "points_sum"
   | "known_points"
-  | "known_sum";
+  | "known_sum"
+  | "ntt_root"
+  | "ntt_start"
+  | "ntt_prepare_start"
+  | "vector_create"
+  | "vector_read_start"
+  | "groth16_prepare_start"
+  | "groth16_prove_start"
+  | "groth16_generate_start"
+  | "groth16_verifier_create"
+  | "groth16_verify_start"
+  | "js_compute_stretch"
+  | "js_ticket_for_msms"
+  | "js_key_create"
+  | "js_key_create_empty"
+  | "js_key_complete"
+  | "js_key_load"
+  | "js_key_share"
+  | "js_points_export"
+  | "js_proof_create"
+  | "js_proof_check_signals"
+  | "js_proof_prepare"
+  | "js_proof_finish"
+  | "js_quotient_vector"
+  | "js_sum_points";
+
+/** What an engine keeps between jobs. */
+export type Resource = "bases" | "vector" | "groth16_key";
+
+/** The calls that cannot fail. */
+type Infallible =
+  | `${Resource | "job" | "text" | "groth16_verifier" | "js_key" | "js_proof"}_destroy`
+  | "job_progress"
+  | "js_router_bytes"
+  | "js_ticket_bytes"
+  | "js_ticket_for_load"
+  | "js_ticket_for_ntt"
+  | "js_ticket_for_proof"
+  | "js_route"
+  | "js_route_succeeded"
+  | "js_route_failed"
+  | "js_gpu_is_given_up"
+  | "js_cut_turns"
+  | "js_key_progress"
+  | "js_key_describe"
+  | "js_key_locate"
+  | "js_key_densities"
+  | "js_proof_signals"
+  | "js_proof_add"
+  | "js_quotient_join"
+  | "js_sum_bytes";
 
 export interface Exports extends Record<
-  `wmsm_${Fallible}`,
+  `wmsm_${Fallible | Infallible}`,
   (...args: (number | bigint)[]) => number
 > {
   memory: WebAssembly.Memory;
@@ -176,8 +365,6 @@ export interface Exports extends Record<
   malloc(bytes: number): number;
   free(memory: number): void;
   scalar_reader(): number;
-  wmsm_bases_destroy(bases: number): void;
-  wmsm_job_destroy(job: number): void;
-  wmsm_job_progress(job: number): number;
-  wmsm_text_destroy(text: number): void;
+  source_reader(): number;
+  file_writer(): number;
 }

@@ -1,5 +1,11 @@
 import { checkChoice, WmsmError } from "../errors.js";
-import { type Curve, curves, type Encoding, type EncodingFields } from "../types.js";
+import {
+  type Curve,
+  curves,
+  type Encoding,
+  type EncodingFields,
+  type NttConvention,
+} from "../types.js";
 import * as abi from "./abi.js";
 import { Arena, type Core } from "./core.js";
 import { u32 } from "./layout.js";
@@ -10,6 +16,8 @@ export interface Group {
   readonly elementBytes: number;
   readonly degree: number;
   readonly edwards: boolean;
+  /** Equal for groups of the same order, whose scalars are interchangeable. */
+  readonly scalarField: string;
   /** Of one point in the encoding "le", in which sums travel inside the package. */
   readonly pointBytes: number;
 }
@@ -19,6 +27,11 @@ export interface Format {
   readonly fields: EncodingFields;
   readonly pointBytes: number;
   readonly scalarBytes: number;
+}
+
+/** Without gaps between scalars, as `readScalars` leaves them. */
+export function packed(format: Format): Format {
+  return { ...format, fields: { ...format.fields, scalarStride: 0 } };
 }
 
 /** The C library's calls that need no context: curves, encodings, and a few points at a time. */
@@ -37,12 +50,25 @@ export class Codec {
 
   group(name: Curve): Group {
     using arena = new Arena(this.#core);
-    const [found, info] = [arena.pointer(), arena.struct(abi.curveInfo)];
+    const found = arena.pointer();
     this.#core.call("curve_find", arena.text(checkChoice("the curve", name, curves)), found);
-    const id = this.#core.read(u32, found);
+    return this.groupWithId(this.#core.read(u32, found));
+  }
+
+  groupWithId(id: number): Group {
+    using arena = new Arena(this.#core);
+    const info = arena.struct(abi.curveInfo);
     this.#core.call("curve_describe", id, info);
-    const { elementBytes, degree, edwards } = this.#core.read(abi.curveInfo, info);
-    return { name, id, elementBytes, degree, edwards, pointBytes: 2 * degree * elementBytes };
+    const { name, elementBytes, degree, edwards, order } = this.#core.read(abi.curveInfo, info);
+    return {
+      name: name as Curve,
+      id,
+      elementBytes,
+      degree,
+      edwards,
+      scalarField: order,
+      pointBytes: 2 * degree * elementBytes,
+    };
   }
 
   format(group: Group, encoding: Encoding = "le"): Format {
@@ -51,6 +77,14 @@ export class Codec {
     const format = this.#presets.get(key) ?? this.#resolve(group, { preset: encoding });
     this.#presets.set(key, format);
     return format;
+  }
+
+  rootOfUnity({ id }: Group, count: number, convention: NttConvention): Uint8Array {
+    using arena = new Arena(this.#core);
+    const index = abi.conventions.indexOf(checkChoice("root", convention, abi.conventions));
+    const out = arena.bytes(32);
+    this.#core.call("ntt_root", id, index, BigInt(count), out);
+    return this.#core.bytes(out, 32).slice();
   }
 
   /** From the encoding "le". */

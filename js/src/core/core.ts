@@ -2,26 +2,37 @@ import { messageOf, WmsmError } from "../errors.js";
 import * as abi from "./abi.js";
 import { type CStruct, type CType, pointer, readText } from "./layout.js";
 
-const ENOSYS = 52;
+const [EIO, ENOSYS] = [29, 52];
 
 /** Imports that are never meant to do anything: each one returns `value`. */
 function inert(value: number, real: WebAssembly.ModuleImports = {}): WebAssembly.ModuleImports {
   return new Proxy(real, { get: (_, name: string) => real[name] ?? (() => value) });
 }
 
-/** The C library asks its system for the time alone; libc's other imports stay unused. */
+/** The C library asks its system for the time and for blinding; libc's other imports stay unused. */
 function systemImports(core: () => Core): WebAssembly.Imports {
   const clock_time_get = (_clock: number, _precision: bigint, out: number): number => {
     core().view.setBigUint64(out >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
     return 0;
   };
+  const random_get = (out: number, length: number): number => {
+    try {
+      crypto.getRandomValues(core().bytes(out, length));
+      return 0;
+    } catch {
+      return EIO; // the proof then fails: there is no weaker generator to fall back on
+    }
+  };
+  const callBack = (user: number, ...args: never[]): unknown =>
+    core().callbacks.get(user)?.(...args);
   return {
-    wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get }),
+    wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get, random_get }),
+    callbacks: { read_scalars: callBack, read_source: callBack, write_file: callBack },
     seam: inert(0),
-    scalars: inert(0),
   };
 }
 
+type Callback = (...args: never[]) => unknown;
 type Export = (...args: unknown[]) => unknown;
 
 /** An instance trapped. Its memory may hold anything, so its owner must make a new one. */
@@ -39,6 +50,8 @@ export class Core {
   readonly exports: abi.Exports;
   /** Once it is set, no code of the instance runs again. */
   crash?: Crash;
+  /** The functions behind the C library's callbacks, by the number that it passes as `user`. */
+  readonly callbacks = new Map<number, Callback>();
   readonly #error: number;
   #view!: DataView<ArrayBuffer>;
   #canary = new Uint8Array();
@@ -124,28 +137,53 @@ export function renewing(module: WebAssembly.Module, first: Core): () => Core {
   return () => (core.crash ? (core = Core.createNow(module)) : core);
 }
 
-/** Allocations that are freed together. */
-export class Arena implements Disposable {
-  readonly #core: Core;
-  readonly #held: number[] = [];
+let lastCallback = 0;
 
-  constructor(core: Core) {
-    this.#core = core;
+/** Allocations and callbacks that are freed together. Those of a `secret` arena are wiped first. */
+export class Arena implements Disposable {
+  readonly core: Core;
+  readonly #secret: boolean;
+  readonly #held: [at: number, length: number][] = [];
+  readonly #callbacks: number[] = [];
+
+  constructor(core: Core, { secret = false } = {}) {
+    this.core = core;
+    this.#secret = secret;
   }
 
   bytes(length: number): number {
-    const at = this.#core.allocate(length);
-    this.#held.push(at);
+    const at = this.core.allocate(length);
+    this.#held.push([at, length]);
     return at;
   }
 
+  /** Room for an output, which starts as NULL or 0. */
   pointer(): number {
-    return this.bytes(pointer.size);
+    const at = this.bytes(pointer.size);
+    pointer.write(this.core.view, at, 0, "");
+    return at;
+  }
+
+  /** The `user` under which the C library calls `callback`, with the arguments that follow `user`. */
+  callback(callback: Callback): number {
+    const user = (lastCallback = (lastCallback + 1) % 2 ** 31);
+    this.core.callbacks.set(user, callback);
+    this.#callbacks.push(user);
+    return user;
+  }
+
+  /** Copies a secret in, and wipes the original. */
+  take(data: Uint8Array): number {
+    try {
+      return this.copy(data);
+    } finally {
+      data.fill(0);
+    }
   }
 
   copy(data: Uint8Array): number {
     const at = this.bytes(data.length);
-    this.#core.bytes(at, data.length).set(data);
+    this.core.bytes(at, data.length).set(data);
     return at;
   }
 
@@ -159,12 +197,16 @@ export class Arena implements Disposable {
 
   array<T>(type: CStruct<T>, values: readonly Partial<T>[]): number {
     const at = this.bytes(type.size * values.length);
-    this.#core.bytes(at, type.size * values.length).fill(0);
-    values.forEach((value, i) => type.write(this.#core.view, at + i * type.size, value, ""));
+    this.core.bytes(at, type.size * values.length).fill(0);
+    values.forEach((value, i) => type.write(this.core.view, at + i * type.size, value, ""));
     return at;
   }
 
   [Symbol.dispose](): void {
-    for (const at of this.#held) this.#core.exports.free(at);
+    for (const [at, length] of this.#held) {
+      if (this.#secret) this.core.bytes(at, length).fill(0);
+      this.core.exports.free(at);
+    }
+    for (const user of this.#callbacks) this.core.callbacks.delete(user);
   }
 }

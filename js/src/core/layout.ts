@@ -40,6 +40,15 @@ export const u64: CType<number> = {
     memory.setBigUint64(at, BigInt(checkInteger(name, value, Number.MAX_SAFE_INTEGER)), true),
 };
 
+/** Infinity is WMSM_UNKNOWN_LENGTH. */
+export const fileLength: CType<number> = {
+  ...u64,
+  write(memory, at, value, name) {
+    if (value === Infinity) memory.setBigInt64(at, -1n, true);
+    else u64.write(memory, at, value, name);
+  },
+};
+
 export const f64: CType<number> = {
   size: 8,
   align: 8,
@@ -78,6 +87,16 @@ export function text(size: number): CType<string> {
       const out = new Uint8Array(memory.buffer, at, size).fill(0);
       encoder.encodeInto(value, out.subarray(0, size - 1));
     },
+  };
+}
+
+/** `uint8_t[size]`, as text that tells equal arrays. */
+export function fingerprint(size: number): CType<string> {
+  return {
+    size,
+    align: 1,
+    read: (memory, at) => new Uint8Array(memory.buffer, at, size).join(),
+    write: () => undefined,
   };
 }
 

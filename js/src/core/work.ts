@@ -1,5 +1,5 @@
 // Work as both devices take it. All of it is plain data, so it can be posted to a worker.
-import type { Check, JobOptions, Report, Tuning } from "../types.js";
+import type { Check, NttOrder, Report, Tuning } from "../types.js";
 import { checkAttached } from "../values.js";
 import type { Format, Group } from "./codec.js";
 
@@ -21,9 +21,32 @@ export interface Terms {
   readonly scalars: Uint8Array;
   readonly offset: number;
   readonly count: number;
+  /** In place of `scalars`, which is then empty: a vector's, from `first` on. Never sent to a worker. */
+  readonly vector?: { readonly data: VectorData; readonly first: number };
 }
 
-/** The core's `struct stretch`: a part of one MSM's work, all of which lies between 0 and 1. */
+export interface VectorData {
+  readonly id: number;
+  readonly group: Group;
+  readonly count: number;
+  /** Plain scalars; undefined while only the GPU has the values. The GPU's copy is never stale. */
+  host?: Uint8Array;
+}
+
+/** A batch of transforms of `count` values each. The root and the coset's shift are plain. */
+export interface Transform {
+  readonly group: Group;
+  readonly count: number;
+  readonly batch: number;
+  readonly inverse?: boolean;
+  readonly inputOrder?: NttOrder;
+  readonly outputOrder?: NttOrder;
+  readonly root?: Uint8Array;
+  readonly coset?: Uint8Array;
+  readonly tuning?: Tuning;
+}
+
+/** The C library's `struct stretch`: a part of one MSM's work, all of which lies between 0 and 1. */
 export interface Stretch {
   readonly from: number;
   readonly to: number;
@@ -44,20 +67,12 @@ export interface Outcome {
   readonly report: Report;
 }
 
-/** A device. It loads a set when it first needs it, and again if it has lost it. */
-export interface Backend {
-  load(set: PointSet, job: JobOptions): Promise<void>;
-  compute(set: PointSet, batch: Batch, job: JobOptions): Promise<Outcome>;
-  /** After the jobs that were started before. */
-  release(set: PointSet): void;
-  dispose(): void;
-}
-
 /** Points and scalars may be borrowed, so their owner could transfer them away while a job waits. */
 export function checkPoints({ bytes, count }: PointSet): void {
   checkAttached("points", bytes, count);
 }
 
 export function checkScalars({ msms }: Batch): void {
-  for (const { scalars, count } of msms) checkAttached("scalars", scalars, count);
+  for (const { scalars, count, vector } of msms)
+    if (!vector) checkAttached("scalars", scalars, count);
 }

@@ -5,7 +5,7 @@ import {
   type Outcome,
   type PointSet,
 } from "../core/work.js";
-import { hasCode, WmsmError } from "../errors.js";
+import { causeOf, hasCode, WmsmError } from "../errors.js";
 import type { CpuWorker } from "./worker.js";
 import type { Task } from "./schedule.js";
 import type { Share } from "./share.js";
@@ -27,7 +27,7 @@ export class Member {
     const bytes = share.gather(set.bytes, stride, 0, set.count);
     const part = { ...set, bytes, count: share.countBelow(set.count) };
     try {
-      await worker.call("load", [part], [bytes.buffer]);
+      await worker.call("load", [part]);
     } catch (error) {
       if (!hasCode(error, "point")) throw error;
       const index = share.position(error.index ?? 0);
@@ -46,13 +46,8 @@ export class Member {
       const mine = share.gather(scalars, size, offset, count);
       return { scalars: mine, offset: share.countBelow(offset), count: mine.length / size };
     });
-    const transfer = msms.map(({ scalars }) => scalars.buffer);
     try {
-      return await worker.call(
-        "compute",
-        [set.id, set.group, { ...part, msms, stretch }],
-        transfer,
-      );
+      return await worker.call("compute", [set.id, set.group, { ...part, msms, stretch }]);
     } catch (error) {
       if (!hasCode(error, "scalar")) throw error;
       const msm = first + (error.msm ?? 0);
@@ -62,9 +57,4 @@ export class Member {
       throw new WmsmError("scalar", `${place}: ${causeOf(error)}`, index, msm);
     }
   }
-}
-
-/** Drops the place, which a worker counts within its own share and task. */
-function causeOf({ message }: WmsmError): string {
-  return message.slice(message.indexOf(": ") + 2);
 }

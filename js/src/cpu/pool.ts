@@ -2,7 +2,7 @@ import { host } from "#host";
 import type { EngineOptions } from "../core/engine.js";
 import { messageOf } from "../errors.js";
 import type { Thread, ThreadEvents } from "../host/host.js";
-import { type Call, Service } from "./service.js";
+import { type Call, type Method, Service } from "./service.js";
 import { CpuWorker } from "./worker.js";
 
 /** The CPU path's workers. Where the host starts none, the calling thread does their work. */
@@ -38,6 +38,21 @@ export class Pool {
   /** Worker `index`, counting round the pool. */
   at(index: number): CpuWorker {
     return this.workers[index % this.workers.length] as CpuWorker;
+  }
+
+  /** A job of one call, on the first worker. */
+  call<M extends Method>(
+    method: M,
+    args: Parameters<Service[M]>,
+    signal?: AbortSignal,
+  ): Promise<Awaited<ReturnType<Service[M]>>> {
+    const worker = this.at(0);
+    return worker.run(() => worker.call(method, args), signal);
+  }
+
+  /** Otherwise each worker starts at its first task. */
+  async start(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.run(() => Promise.resolve())));
   }
 
   dispose(): void {

@@ -1,9 +1,11 @@
 // The worker's side of the CPU path.
-import { Codec, type Group } from "../core/codec.js";
+import { Codec, type Format, type Group } from "../core/codec.js";
 import { Crash } from "../core/core.js";
 import { Engine, type EngineOptions } from "../core/engine.js";
-import type { Batch, Outcome, PointSet } from "../core/work.js";
+import { convertScalars, transformBytes, type Transformed } from "../core/transforms.js";
+import type { Batch, Outcome, PointSet, Transform } from "../core/work.js";
 import { type ErrorCode, messageOf, WmsmError } from "../errors.js";
+import * as stages from "../prover/stages.js";
 
 export type Method = Exclude<keyof Service, "answer">;
 
@@ -16,6 +18,14 @@ export interface Call {
 export interface Reply {
   value?: unknown;
   failure?: { code?: ErrorCode; message: string; index?: number; msm?: number };
+}
+
+/** The buffers of the arrays in a message, which are transferred: a copy could not be wiped. */
+export function buffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) found.push(value.buffer as ArrayBuffer);
+  else if (typeof value === "object" && value)
+    for (const item of Object.values(value)) buffersIn(item, found);
+  return found;
 }
 
 /** A CPU engine that holds one share of each set of bases. `start` comes first. */
@@ -58,6 +68,38 @@ export class Service {
 
   knownSum(...args: Parameters<Codec["knownSum"]>): Uint8Array {
     return this.#codec.knownSum(...args);
+  }
+
+  transform(
+    transform: Transform,
+    input: Uint8Array,
+    formats: [Format, Format],
+  ): Promise<Transformed> {
+    return transformBytes(this.#engine, transform, input, formats);
+  }
+
+  convertScalars(group: Group, scalars: Uint8Array, from: Format, to: Format): Promise<Uint8Array> {
+    return convertScalars(this.#engine, group, scalars, from, to);
+  }
+
+  quotientVector(task: stages.VectorTask): Uint8Array {
+    return stages.quotientVector(this.#engine.core, task);
+  }
+
+  sumPoints(task: stages.SumTask): ReturnType<typeof stages.sumPoints> {
+    return stages.sumPoints(this.#engine.core, task);
+  }
+
+  verify(claim: stages.Claim): Promise<boolean> {
+    return stages.verify(this.#engine, claim);
+  }
+
+  generate(
+    curve: number,
+    constraints: number,
+    witness: "dense" | "bits",
+  ): ReturnType<typeof stages.generate> {
+    return stages.generate(this.#engine, curve, constraints, witness);
   }
 
   async answer({ method, args }: Call): Promise<Reply> {

@@ -3,16 +3,16 @@ import type { CpuWorker } from "./worker.js";
 import { Member } from "./member.js";
 import { Share } from "./share.js";
 
-/** Every member loads the whole share and reads all its scalars, which larger teams do not repay. */
+/** Every member loads the whole share and reads all its scalars, so a larger team gains nothing. */
 const LARGEST_TEAM = 8;
-/** Of all the copies of a set's points, unless there is only one. */
+/** The most that all the copies of one set may hold. A larger set forms no teams. */
 const MOST_COPIED_BYTES = 16 * 2 ** 20;
-/** Full-width terms for each base. A lighter job is mostly reading, which a team repeats. */
-const HEAVY = 0.25;
+/** Additions for each base. A lighter job is mostly reading scalars, which every member repeats. */
+const HEAVY = 6;
 
 /**
- * Workers that hold the same share of a set and cut its work by windows. Those can then be wider
- * than if each had points of its own, and a fast core can take more of them.
+ * Workers that hold the same share of a set and divide its windows among them. With more points
+ * each, they can use wider windows, and a fast core can take more windows than a slow one.
  */
 export interface Team {
   readonly share: Share;
@@ -36,10 +36,10 @@ export class Deal {
     this.teams = formTeams(workers, 1);
   }
 
-  /** `weight` is in full-width terms. Jobs that have started keep the teams that they had. */
-  noteJob(weight: number): void {
+  /** `work` is in additions. Jobs that have started keep the teams that they had. */
+  noteJob(work: number): void {
     const { count, group, format } = this.#set;
-    if (weight < HEAVY * count || ++this.#heavyJobs !== 2 || format.fields.compressed) return;
+    if (work < HEAVY * count || ++this.#heavyJobs !== 2 || format.fields.compressed) return;
     const copies = Math.min(
       Math.floor(MOST_COPIED_BYTES / (count * group.pointBytes)),
       LARGEST_TEAM,

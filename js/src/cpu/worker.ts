@@ -3,7 +3,7 @@ import type { EngineOptions } from "../core/engine.js";
 import { disposedError, messageOf, WmsmError } from "../errors.js";
 import type { Thread, ThreadEvents } from "../host/host.js";
 import { Queue } from "../queue.js";
-import { type Call, type Method, type Reply, type Service } from "./service.js";
+import { buffersIn, type Call, type Method, type Reply, type Service } from "./service.js";
 import type { Share } from "./share.js";
 
 /** How a worker gets its thread, and the arguments of the thread's `start`. */
@@ -46,16 +46,15 @@ export class CpuWorker {
     }, signal);
   }
 
-  /** For use inside a task. */
+  /** For use inside a task. Every array in `args` moves to the worker, so pass copies. */
   call<M extends Method>(
     method: M,
     args: Parameters<Service[M]>,
-    transfer?: ArrayBuffer[],
   ): Promise<Awaited<ReturnType<Service[M]>>> {
     return new Promise((resolve, reject) => {
       if (!this.#thread) throw disposedError();
       this.#waiting = { resolve, reject };
-      this.#thread.post({ method, args } satisfies Call, transfer);
+      this.#thread.post({ method, args } satisfies Call, buffersIn(args));
     });
   }
 

@@ -1,32 +1,30 @@
 import type { Group } from "../core/codec.js";
 import { Engine } from "../core/engine.js";
-import type { Backend, Batch, Outcome, PointSet } from "../core/work.js";
 import { disposedError, hasCode, WmsmError } from "../errors.js";
 import { Queue } from "../queue.js";
-import type { Choice, ContextOptions, JobOptions, Report } from "../types.js";
-import type { TuneOptions, Tuning } from "../types.js";
+import type { Adapter, Choice, ContextOptions, JobOptions, Report, TuneOptions } from "../types.js";
 import { findGpu, type GpuSource } from "./adapter.js";
 import { Seam } from "./seam.js";
 
-/** One device's lifetime. After a lost device or a trap, all of it is replaced. */
-interface Session {
-  readonly source: GpuSource;
+/** One instance and its device. After a lost device or a trap, all of it is replaced. */
+export interface Session {
   readonly seam: Seam;
   readonly engine: Engine;
-  /** The ids of the groups whose kernels are compiled and self-tested. */
-  readonly ready: Set<number>;
-}
-
-function isBroken({ seam, engine }: Session): boolean {
-  return seam.failure !== undefined || engine.core.crash !== undefined;
+  /** The names of the sets of kernels that are compiled and self-tested. */
+  readonly compiled: Set<string>;
+  /** Set once the adapter has been asked for. */
+  source?: Promise<GpuSource>;
 }
 
 /** The GPU path. It runs on the caller's thread, where the scalars and a borrowed device are. */
-export class GpuBackend implements Backend {
+export class GpuBackend {
+  /** Undefined until a job has asked for one. */
+  adapter?: Adapter;
   readonly #module: WebAssembly.Module;
   readonly #options: ContextOptions;
   readonly #queue = new Queue();
   #session?: Session;
+  #creating?: Promise<Session>;
   #profile?: string;
   #profileNote = "";
   #disposed = false;
@@ -37,60 +35,80 @@ export class GpuBackend implements Backend {
     this.#profile = options.profile;
   }
 
-  isReady(group: Group): boolean {
-    return this.#session?.ready.has(group.id) === true && !isBroken(this.#session);
+  /** The latest session has lost its device or trapped, and no job has replaced it yet. */
+  get isLost(): boolean {
+    return (this.#session?.seam.failure ?? this.#session?.engine.core.crash) !== undefined;
   }
 
-  /** Opens no device. */
-  choice(group: Group, signal?: AbortSignal): Promise<Choice> {
-    return this.#run({ signal }, ({ source: { adapter }, engine }) => {
-      const { tuning, reason } = engine.choice(group);
-      return { adapter, tuning, reason: reason + this.#profileNote };
-    });
+  get engine(): Engine | undefined {
+    return this.#live?.engine;
+  }
+
+  get isOpen(): boolean {
+    return this.#live?.seam.isOpen === true;
+  }
+
+  hasCompiled({ name }: { name: string }): boolean {
+    return this.#live?.compiled.has(name) === true;
+  }
+
+  async compile(
+    kernels: { name: string; compile(job: JobOptions): Promise<unknown> },
+    job: JobOptions,
+  ): Promise<void> {
+    await kernels.compile(job);
+    this.#live?.compiled.add(kernels.name);
+  }
+
+  /** A sound instance. This neither looks for an adapter nor waits for other jobs. */
+  async session(): Promise<Session> {
+    if (this.#disposed) throw disposedError();
+    return this.#live ?? (this.#creating ??= this.#create());
+  }
+
+  /** Gives `task` the GPU to itself. The first call into the engine that needs to opens it. */
+  run<T>({ signal }: JobOptions, task: (session: Session) => T | Promise<T>): Promise<T> {
+    return this.#queue.run(async () => {
+      try {
+        const session = await this.session();
+        await this.#sourceOf(session);
+        return await task(session);
+      } catch (error) {
+        throw this.#disposed ? disposedError() : error;
+      }
+    }, signal);
   }
 
   /** Throws "no-gpu" unless the adapter is known to be hardware. Opens no device. */
-  requireHardware(): Promise<void> {
-    return this.#run({}, ({ source }) => {
-      if (source.adapter.software)
-        throw new WmsmError("no-gpu", "the only adapter is a software one");
-      if (source.described) return;
-      throw new WmsmError("no-gpu", "the adapter does not describe itself, and may be software");
-    });
+  async requireHardware(): Promise<void> {
+    const { adapter, described } = await this.#sourceOf(await this.session());
+    if (adapter.software) throw new WmsmError("no-gpu", "the only adapter is a software one");
+    if (described) return;
+    throw new WmsmError("no-gpu", "the adapter does not describe itself, and may be software");
   }
 
-  prepare(group: Group, job: JobOptions): Promise<void> {
-    return this.#run(job, async ({ engine, ready }) => {
-      await engine.prepare(group, job);
-      ready.add(group.id);
+  /** Opens no device. */
+  choice(group: Group): Promise<Choice> {
+    return this.run({}, ({ engine }) => {
+      const { tuning, reason } = engine.choice(group);
+      return { adapter: this.adapter as Adapter, tuning, reason: reason + this.#profileNote };
     });
-  }
-
-  selftest(group: Group, tuning: Tuning | undefined, job: JobOptions): Promise<Report> {
-    return this.#run(job, ({ engine }) => engine.selftest(group, tuning, job));
   }
 
   tune(group: Group, options: TuneOptions): Promise<{ report: Report; profile: string }> {
-    return this.#run(options, async ({ engine }) => {
+    return this.run(options, async ({ engine }) => {
       const report = await engine.tune(group, options);
       this.#profileNote = "";
       return { report, profile: (this.#profile = engine.exportProfile()) };
     });
   }
 
-  load(set: PointSet, job: JobOptions): Promise<void> {
-    return this.#run(job, ({ engine }) => engine.load(set, job));
-  }
-
-  compute(set: PointSet, batch: Batch, job: JobOptions): Promise<Outcome> {
-    return this.#run(job, async ({ engine }) => {
-      await engine.load(set, { signal: job.signal });
-      return engine.compute(set.id, set.group, batch, job);
+  /** Frees a set of bases, a vector or a key, after the jobs that were started before. */
+  release(id: number, then?: () => void): void {
+    void this.#queue.run(() => {
+      this.#session?.engine.release(id);
+      then?.();
     });
-  }
-
-  release(set: PointSet): void {
-    void this.#queue.run(() => this.#session?.engine.release(set.id));
   }
 
   dispose(): void {
@@ -98,34 +116,41 @@ export class GpuBackend implements Backend {
     this.#close();
   }
 
-  #run<T>({ signal }: JobOptions, task: (session: Session) => T | Promise<T>): Promise<T> {
-    return this.#queue.run(async () => {
-      try {
-        if (this.#session && isBroken(this.#session)) this.#close();
-        return await task(this.#session ?? (await this.#open()));
-      } catch (error) {
-        throw this.#disposed ? disposedError() : error;
-      }
-    }, signal);
+  get #live(): Session | undefined {
+    return this.isLost ? undefined : this.#session;
   }
 
-  async #open(): Promise<Session> {
-    this.#checkLive();
+  async #create(): Promise<Session> {
+    this.#close();
+    try {
+      const seam = new Seam();
+      const engine = await Engine.create(this.#module, this.#options, seam);
+      if (this.#disposed) throw disposedError();
+      return (this.#session = { seam, engine, compiled: new Set() });
+    } finally {
+      this.#creating = undefined;
+    }
+  }
+
+  #sourceOf(session: Session): Promise<GpuSource> {
+    return (session.source ??= this.#attach(session).catch((error: unknown) => {
+      session.source = undefined;
+      throw error;
+    }));
+  }
+
+  async #attach({ seam, engine }: Session): Promise<GpuSource> {
     const source = await findGpu(this.#options.gpu);
-    const seam = new Seam(source);
-    const engine = await Engine.create(this.#module, this.#options, seam);
-    this.#checkLive();
+    if (this.#disposed) throw disposedError();
+    seam.attach(source);
+    this.adapter = source.adapter;
     try {
       if (this.#profile !== undefined) engine.importProfile(this.#profile);
     } catch (error) {
       if (!hasCode(error, "profile")) throw error;
       this.#profileNote = ` (the profile was ignored: ${error.message})`;
     }
-    return (this.#session = { source, seam, engine, ready: new Set() });
-  }
-
-  #checkLive(): void {
-    if (this.#disposed) throw disposedError();
+    return source;
   }
 
   #close(): void {

@@ -31,6 +31,7 @@ export class DeviceBuffer {
   #mappedBytes = 0;
   #standIn = 0;
   #standInBytes = 0;
+  #standInUsed = 0;
   #writtenDirectly = false;
 
   constructor(core: Core, device: GPUDevice, label: string, use: number, size: number) {
@@ -76,7 +77,10 @@ export class DeviceBuffer {
       this.#standInBytes = size;
     }
     this.#range = new Uint8Array(this.gpu.getMappedRange(0, size));
-    if (!this.isUpload) this.#core.bytes(this.#standIn, size).set(this.#range);
+    if (!this.isUpload) {
+      this.#core.bytes(this.#standIn, size).set(this.#range);
+      this.#standInUsed = Math.max(this.#standInUsed, size);
+    }
     return this.#standIn;
   }
 
@@ -91,6 +95,7 @@ export class DeviceBuffer {
   unmap(written: number): void {
     if (this.isUpload && !this.#writtenDirectly) {
       this.#range?.set(this.#core.bytes(this.#standIn, written));
+      this.#standInUsed = Math.max(this.#standInUsed, written);
     }
     this.#range = undefined;
     this.#writtenDirectly = false;
@@ -106,8 +111,10 @@ export class DeviceBuffer {
   }
 
   #freeStandIn(): void {
+    // It may hold a witness, or its sums. Pages that were never written are left untouched.
+    this.#core.bytes(this.#standIn, this.#standInUsed).fill(0);
     this.#core.exports.free(this.#standIn);
-    this.#standIn = this.#standInBytes = 0;
+    this.#standIn = this.#standInBytes = this.#standInUsed = 0;
   }
 }
 

@@ -18,7 +18,7 @@ const LOST = "the GPU device was lost";
 export class Seam implements DeviceLink {
   /** Why the device is unusable. A seam never recovers: its owner makes another. */
   failure?: string;
-  readonly #source: GpuSource;
+  #source?: GpuSource;
   readonly #buffers = new Map<number, DeviceBuffer>();
   readonly #kernels = new Map<number, Kernel>();
   #core!: () => Core;
@@ -34,7 +34,12 @@ export class Seam implements DeviceLink {
   #outOfMemory?: string;
   #wake?: () => void;
 
-  constructor(source: GpuSource) {
+  get isOpen(): boolean {
+    return this.#device !== undefined;
+  }
+
+  /** Gives the instance its one adapter. It must come before any call that lists the adapters. */
+  attach(source: GpuSource): void {
     this.#source = source;
   }
 
@@ -42,14 +47,13 @@ export class Seam implements DeviceLink {
     return this.failure ? Promise.resolve() : new Promise((wake) => (this.#wake = wake));
   }
 
-  uploadTarget(at: number, length: number): Uint8Array | undefined {
-    return this.#filling?.target(at, length);
-  }
+  readonly uploadTarget = (at: number, length: number): Uint8Array | undefined =>
+    this.#filling?.target(at, length);
 
   close(cause: string): void {
     this.#lose(cause);
     for (const buffer of this.#buffers.values()) buffer.gpu.destroy();
-    if (!this.#source.borrowed) this.#device?.destroy();
+    if (!this.#source?.borrowed) this.#device?.destroy();
   }
 
   /** No import throws: an exception would unwind the core's stack without its clean-up. */
@@ -58,8 +62,8 @@ export class Seam implements DeviceLink {
     return {
       describe: (out: number) => {
         core().bytes(out, abi.adapter.size).fill(0);
-        abi.adapter.write(core().view, out, { ...this.#source.adapter, backend: "webgpu" }, "");
-        return true;
+        abi.adapter.write(core().view, out, { ...this.#source?.adapter, backend: "webgpu" }, "");
+        return this.#source !== undefined;
       },
       open: (limits: number, serialCompiles: number) => this.#open(limits, serialCompiles !== 0),
       close: () => this.close("the device was closed"),
@@ -110,17 +114,19 @@ export class Seam implements DeviceLink {
 
   #open(limits: number, serialCompiles: boolean): void {
     if (serialCompiles) this.#compiles = new Queue();
-    const opening = this.#source.open(this.#core().read(abi.limits, limits)).then((device) => {
-      this.#device = device;
-      if (this.failure) {
-        this.close(this.failure);
-        return;
-      }
-      this.#poller = pollerFor(host.browser, device.queue);
-      // A borrowed device may live on, and must not keep this seam and its instance alive.
-      const seam = new WeakRef(this);
-      void device.lost.then(Seam.#onLoss(seam));
-    });
+    const opening = (this.#source as GpuSource)
+      .open(this.#core().read(abi.limits, limits))
+      .then((device) => {
+        this.#device = device;
+        if (this.failure) {
+          this.close(this.failure);
+          return;
+        }
+        this.#poller = pollerFor(host.browser, device.queue);
+        // A borrowed device may live on, and must not keep this seam and its instance alive.
+        const seam = new WeakRef(this);
+        void device.lost.then(Seam.#onLoss(seam));
+      });
     this.#watch(opening, "the GPU device did not open");
   }
 

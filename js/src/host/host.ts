@@ -15,7 +15,6 @@ export interface ThreadEvents {
 export interface Opened {
   readonly pieces: AsyncIterator<unknown> | Iterator<unknown>;
   readonly exactBytes?: number;
-  readonly expectedBytes?: number;
 }
 
 /** All that differs between browsers and Node. The build binds "#host" to one of the two. */

@@ -1,4 +1,7 @@
-import { type Call, Service } from "../cpu/service.js";
+import { buffersIn, type Call, Service } from "../cpu/service.js";
 
 const service = new Service();
-onmessage = async ({ data }: MessageEvent<Call>) => postMessage(await service.answer(data));
+onmessage = async ({ data }: MessageEvent<Call>) => {
+  const reply = await service.answer(data);
+  postMessage(reply, { transfer: buffersIn(reply) });
+};

@@ -26,6 +26,10 @@ const PREFIXES = {
   check: "WMSM_CHECK_",
   infinity: "WMSM_INFINITY_",
   flags: "WMSM_FLAGS_",
+  inputOrder: "WMSM_ORDER_",
+  outputOrder: "WMSM_ORDER_",
+  witness: "WMSM_WITNESS_",
+  part: "WMSM_JS_PART_",
   scalarRange: "WMSM_SCALARS_",
 };
 
@@ -61,7 +65,10 @@ function check(claims) {
   const commands = JSON.parse(readFileSync(join(root, "build/wasm32/compile_commands.json")));
   const { command, directory } = commands.find(({ file }) => file.endsWith("/imports.c"));
   const assertions = claims.map((claim) => `_Static_assert(${claim}, "");`);
-  writeFileSync(join(folder, "abi.c"), ["#include <wmsm/wmsm.h>", ...assertions, ""].join("\n"));
+  writeFileSync(
+    join(folder, "abi.c"),
+    [`#include "${join(root, "wasm/glue.h")}"`, ...assertions, ""].join("\n"),
+  );
   const line = `${command.slice(0, command.indexOf(" -o "))} -o "$1/abi.o" -c "$1/abi.c"`;
   const { status, stderr } = spawnSync("sh", ["-c", line, "sh", folder], { cwd: directory });
   return status === 0 ? "" : stderr.toString();
@@ -72,6 +79,7 @@ test("every struct, enum and constant in abi.ts is as the C compiler has it", ()
     if (typeof value === "number") return [`WMSM_${name} == ${value}`];
     return value.members ? [...claimsOf(name, value)] : [];
   });
+  claims.push(...abi.conventions.map((name, i) => `WMSM_NTT_${name.toUpperCase()} == ${i}`));
   assert.ok(claims.length > 200);
   assert.equal(check(claims), "");
   assert.match(check([`sizeof(wmsm_error) == ${abi.error.size + 4}`]), /static assertion/);

@@ -187,17 +187,19 @@ test("under auto the CPU serves until the GPU is ready, and again when it is los
     assert.deepEqual(xy(sum), expected);
     return sum.report;
   };
-  let latest = await run();
-  assert.match(latest.note, /CPU serves until/);
-  while (/CPU serves until/.test((latest = await run()).note)) await sleep(1500);
-  assert.equal(latest.device, "gpu", latest.note);
-  assert.match((await bases.msm([1n, 2n])).report.note, /too small/);
-  for (let i = 0; i < 3; i++) {
-    const { note } = await run({ tuning: { window: 22 } });
-    assert.match(note, /the CPU took over/, "jobs that do not fit must not bar the GPU");
-  }
+  assert.deepEqual([(await run()).device, gpu.devices.length], ["cpu", 0]);
+  // The pause starts the GPU. Once it has compiled, it gets a trial, which here it cannot fit.
+  const unfit = { tuning: { window: 22 } };
+  const trial = async (options) => {
+    for (let report; ; await sleep(1500)) if ((report = await run(options)).fellBack) return report;
+  };
+  for (let i = 0; i < 4; i++) assert.match((await trial(unfit)).note, /the CPU took over/);
+  assert.equal((await bases.msm([1n, 2n])).report.device, "cpu");
 
-  const report = await run({ onProgress: () => gpu.devices[0].destroy() });
-  assert.deepEqual([report.device, report.fellBack], ["cpu", true]);
+  const onProgress = (done) => done < 1 && gpu.devices[0].destroy();
+  const report = await trial({ onProgress });
+  assert.equal(report.device, "cpu");
   assert.match(report.note, /the CPU took over: .*lost/);
+  assert.match((await run()).note, /the GPU is out of use/);
+  assert.deepEqual([await auto.prepare("bn254"), gpu.devices.length], ["cpu", 1]);
 });

@@ -49,11 +49,14 @@ function trapOnDemand(t) {
   t.mock.method(WebAssembly, "instantiate", (module, imports) => {
     const read = (...args) => {
       // Single scalars are read to plan a job; the trap should fall inside the running one.
-      if (!trap.armed || args[2] === 1) return imports.scalars.read(...args);
+      if (!trap.armed || args[2] === 1) return imports.callbacks.read_scalars(...args);
       trap.armed = false;
       throw new WebAssembly.RuntimeError("unreachable");
     };
-    return instantiate(module, { ...imports, scalars: { read } });
+    return instantiate(module, {
+      ...imports,
+      callbacks: { ...imports.callbacks, read_scalars: read },
+    });
   });
   return trap;
 }

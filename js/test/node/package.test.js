@@ -109,7 +109,7 @@ test("a program that ends after one job never starts a GPU", () => {
     const { report } = await context.msm("bn254", points, points.subarray(0, 32 * 512));
     setTimeout(() => console.log(report.note), 100);`;
   const output = node(project, "--input-type=module", "--eval", oneOff);
-  assert.equal(output, "the CPU serves until a GPU is ready\n");
+  assert.match(output, /^forecast at .* on the CPU[^\n]*\n$/);
 });
 
 test("the tarball's types check in a strict project", () => {

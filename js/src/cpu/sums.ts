@@ -1,31 +1,33 @@
 import type { Codec, Group } from "../core/codec.js";
-import { weightOf } from "../core/weight.js";
-import type { Backend, Batch, Outcome, PointSet } from "../core/work.js";
-import { hasCode } from "../errors.js";
+import type { Policy } from "../core/policy.js";
+import type { Batch, Outcome, PointSet } from "../core/work.js";
 import type { JobOptions, Report } from "../types.js";
 import { checkAttached } from "../values.js";
 import type { Member } from "./member.js";
 import type { Pool } from "./pool.js";
-import { schedule, type Task } from "./schedule.js";
+import { schedule, sumOf, type Task } from "./schedule.js";
+import { settle } from "./settle.js";
 import { Deal } from "./teams.js";
 import type { CpuWorker } from "./worker.js";
 
-/** A worker is not worth its two messages for fewer points than this. */
+/** With fewer points than this, a worker spends more time on its two messages than on its sum. */
 const LEAST_SHARE = 32;
-/** Enough for an engine to find the arithmetic hot, and optimise it. */
+/** Enough terms for the JavaScript engine to optimise the arithmetic. */
 const WARM_UP_TERMS = 256;
 /** Test points are made in pieces of this many, which sets the grain of their progress. */
 const KNOWN_PIECE = 2 ** 13;
 
-/** The CPU path: workers sum shares of the bases, and the caller's thread adds their sums up. */
-export class CpuBackend implements Backend {
+/** MSMs on the CPU: workers sum shares of the bases, and the caller's thread adds their sums up. */
+export class CpuSums {
   readonly #codec: Codec;
+  readonly #policy: Policy;
   readonly #pool: Pool;
   /** The ids of the groups whose code has run. */
   readonly #warmed = new Set<number>();
   readonly #deals = new WeakMap<PointSet, Deal>();
 
-  constructor(codec: Codec, pool: Pool) {
+  constructor(codec: Codec, policy: Policy, pool: Pool) {
+    this.#policy = policy;
     this.#codec = codec;
     this.#pool = pool;
   }
@@ -35,8 +37,8 @@ export class CpuBackend implements Backend {
   }
 
   /**
-   * Workers otherwise start at their first task. They share their code, so one of them warms it up
-   * for all: not the first, which takes the tiny jobs.
+   * Starts the workers, which would otherwise start at their first task. They share their compiled
+   * code, so one warms it up for all. That is the second worker, since tiny jobs go to the first.
    */
   async prepare(group: Group): Promise<void> {
     const warms = this.#warmed.has(group.id) ? -1 : 1;
@@ -53,10 +55,16 @@ export class CpuBackend implements Backend {
     await settle(loads, job);
   }
 
-  async compute(set: PointSet, batch: Batch, { signal, onProgress }: JobOptions): Promise<Outcome> {
-    const weights = batch.msms.map((msm) => weightOf(msm, batch.format));
+  /** `works` has the work of each MSM. */
+  async compute(
+    set: PointSet,
+    batch: Batch,
+    works: readonly number[],
+    { signal, onProgress }: JobOptions,
+  ): Promise<Outcome> {
     const deal = this.#dealOf(set);
-    deal.noteJob(weights.reduce((a, b) => a + b, 0));
+    const total = sumOf(works);
+    deal.noteJob(total);
     const terms = batch.msms.map((): Uint8Array[] => []);
     const reports = new Map<Member, Report>();
     let progress = 0;
@@ -74,8 +82,7 @@ export class CpuBackend implements Backend {
       for (const turn of turns) for (const task of turn) await perform(member, task);
     };
     const shifts = deal.teams.flatMap(({ share, members }) => {
-      const shared = weights.map((weight) => weight * share.portion);
-      const turns = schedule(shared, members.length);
+      const turns = schedule(works, this.#policy.cutTurns(total * share.portion, members.length));
       return members.map((member) => member.worker.run(() => work(member, turns), signal));
     });
     await settle(shifts);
@@ -110,17 +117,13 @@ export class CpuBackend implements Backend {
     const sums = await this.#inPieces(scalars.length / 32, job, (worker, start, length) => {
       checkAttached("scalars", scalars, length);
       const piece = new Uint8Array(scalars.subarray(32 * start, 32 * (start + length)));
-      return worker.call("knownSum", [group, seed, first + start, piece], [piece.buffer]);
+      return worker.call("knownSum", [group, seed, first + start, piece]);
     });
     return this.#codec.sum(group, sums);
   }
 
   release(set: PointSet): void {
     for (const worker of this.#dealOf(set).workers) worker.release(set.id);
-  }
-
-  dispose(): void {
-    this.#pool.dispose();
   }
 
   #dealOf(set: PointSet): Deal {
@@ -144,21 +147,4 @@ export class CpuBackend implements Backend {
     });
     return settle(pieces, job);
   }
-}
-
-/** Waits for every part, so that the failure it throws is of the first bad item. */
-async function settle<T>(parts: Promise<T>[], { onProgress }: JobOptions = {}): Promise<T[]> {
-  let done = 0;
-  const outcomes = await Promise.allSettled(
-    parts.map(async (part) => {
-      const value = await part;
-      onProgress?.(++done / parts.length);
-      return value;
-    }),
-  );
-  const failures = outcomes.flatMap((o) => (o.status === "rejected" ? [o.reason as unknown] : []));
-  if (failures.length === 0) return outcomes.map((o) => (o as PromiseFulfilledResult<T>).value);
-  const badItems = failures.filter((error) => hasCode(error, "point", "scalar"));
-  badItems.sort((a, b) => (a.msm ?? 0) - (b.msm ?? 0) || (a.index ?? 0) - (b.index ?? 0));
-  throw badItems[0] ?? failures[0];
 }
