@@ -91,7 +91,7 @@ async function buildPage(define) {
 async function buildPrograms() {
   const node = { ...common, platform: /** @type {const} */ ("node") };
   await build({ ...node, entryPoints: ["page/server.ts"], outdir: "build" });
-  const entryPoints = ["bench/msm.ts", "bench/proof.ts"];
+  const entryPoints = ["bench/msm.ts", "bench/proof.ts", "bench/prover.ts"];
   await build({ ...node, entryPoints, outdir: "build/bench", external: ["wmsm", "snarkjs"] });
 }
 

@@ -249,6 +249,11 @@ export class Context {
     return this.#runtime.gpu.tune(this.#runtime.codec.group(curve), options);
   }
 
+  /** All that the context has tuned or imported, to give to a later one as the option `profile`. */
+  async exportProfile(): Promise<string> {
+    return this.#runtime.gpu.exportProfile();
+  }
+
   /** Test points with known discrete logarithms, in the encoding "le". */
   async knownPoints(curve: Curve, count: number, options: KnownOptions = {}): Promise<Uint8Array> {
     const group = this.#runtime.codec.group(curve);

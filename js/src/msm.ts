@@ -2,6 +2,7 @@
 import type { Group } from "./core/codec.js";
 import { vectorIn } from "./core/transforms.js";
 import type { Batch, Outcome, PointSet } from "./core/work.js";
+import type { GpuJob } from "./gpu/backend.js";
 import { type Job, type Kernels, reportOf } from "./router.js";
 import type { Runtime } from "./runtime.js";
 import { SCALAR_BYTES } from "./values.js";
@@ -22,7 +23,7 @@ export async function loadSet(runtime: Runtime, set: PointSet, job: Job): Promis
     uploadBytes: () => 0,
     ticket: () => policy.ticketForLoad(set, cpuSums.width(set.count)),
     onCpu: () => cpuSums.load(set, job),
-    onGpu: () => gpu.run(job, ({ engine }) => engine.load(set, job)),
+    onGpu: (job: GpuJob) => gpu.run(job, ({ engine }) => engine.load(set, job)),
   };
   await router.run(operation, job);
   set.inSubgroup ||= set.check === "subgroup";
@@ -50,7 +51,7 @@ export async function sumBatch(
           works,
           job,
         ),
-      onGpu: () =>
+      onGpu: (job: GpuJob) =>
         gpu.run(job, async ({ engine }) => {
           await engine.load(set, { signal: job.signal });
           for (const data of vectors) vectorIn(engine, data);

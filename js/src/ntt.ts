@@ -4,6 +4,7 @@ import { transformBytes, type Transformed, transformVector } from "./core/transf
 import type { Transform, VectorData } from "./core/work.js";
 import { settle } from "./cpu/settle.js";
 import { causeOf, checkInteger, hasCode, WmsmError } from "./errors.js";
+import type { GpuJob } from "./gpu/backend.js";
 import { type Job, type Kernels, reportOf } from "./router.js";
 import type { Runtime } from "./runtime.js";
 import type { Report, TransformOptions } from "./types.js";
@@ -55,7 +56,7 @@ export async function transformScalars(
       uploadBytes: () => 0,
       ticket: () => policy.ticketForNtt(transform, 2, pool.workers.length),
       onCpu: () => transformOnWorkers(runtime, transform, input, formats, job),
-      onGpu: () =>
+      onGpu: (job: GpuJob) =>
         gpu.run(job, ({ engine }) => transformBytes(engine, transform, input, formats, job)),
     },
     job,
@@ -91,7 +92,7 @@ export async function transformInPlace(
         gpu.release(data.id);
         return report;
       },
-      onGpu: () =>
+      onGpu: (job: GpuJob) =>
         gpu.run(job, async ({ engine }) => {
           const report = await transformVector(engine, transform, data, job);
           data.host = undefined;

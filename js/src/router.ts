@@ -2,7 +2,7 @@ import { host } from "#host";
 import { abortable } from "./abort.js";
 import type { Policy, Ticket } from "./core/policy.js";
 import { checkChoice, disposedError, WmsmError } from "./errors.js";
-import type { GpuBackend } from "./gpu/backend.js";
+import type { GpuBackend, GpuJob } from "./gpu/backend.js";
 import type { Device, JobOptions, Report } from "./types.js";
 
 export interface Job extends JobOptions {
@@ -16,7 +16,7 @@ export interface Kernels {
   /** Equal for all jobs that run on the same kernels. */
   readonly name: string;
   /** Opens the GPU, then compiles and self-tests them. */
-  compile(job: JobOptions): Promise<unknown>;
+  compile(job: GpuJob): Promise<unknown>;
 }
 
 /** One job, as each device would run it. */
@@ -27,7 +27,7 @@ export interface Operation<T> {
   /** Called at most once. */
   ticket(): Ticket;
   onCpu(ticket: Ticket): Promise<T>;
-  onGpu(): Promise<T>;
+  onGpu(job: GpuJob): Promise<T>;
 }
 
 export interface Routed<T> {
@@ -78,7 +78,7 @@ export class Router {
         note: job.reason ?? `the ${device.toUpperCase()} was asked for`,
         fellBack: false,
       };
-      if (device === "gpu") return { value: await operation.onGpu(), ...asked };
+      if (device === "gpu") return { value: await operation.onGpu(job), ...asked };
       using ticket = operation.ticket();
       if (device === "cpu") return { value: await operation.onCpu(ticket), ...asked };
       return await this.#runByForecast(operation, ticket, job);
@@ -122,8 +122,9 @@ export class Router {
     }
     try {
       await abortable(gpu.requireHardware(), job.signal);
-      if (!gpu.hasCompiled(kernels)) await gpu.compile(kernels, { signal: job.signal });
-      return succeeded(await operation.onGpu());
+      if (!gpu.hasCompiled(kernels))
+        await gpu.compile(kernels, { signal: job.signal, cpuCanServe: true });
+      return succeeded(await operation.onGpu({ ...job, cpuCanServe: true }));
     } catch (error) {
       if (!this.#handsOver(error)) throw error;
       const fellBack = error.code !== "no-gpu";

@@ -12,7 +12,7 @@
 #include "msm/cpu/rounds.h"
 #include "msm/forecast.h"
 #include "ntt/forecast.h"
-#include "runtime/router.h"
+#include "runtime/context.h"
 
 /* What checking a point costs, in terms of an MSM. Natively the host must decode the points anyway,
  * but here either device can, so even the cheap check is routed. */
@@ -194,6 +194,9 @@ bool EXPORTED(route_failed)(struct router *router, const wmsm_error *error, bool
 bool EXPORTED(gpu_is_given_up)(const struct router *router) {
     return router->given_up.status != WMSM_OK;
 }
+
+/* The context is the GPU's alone, so it cannot know that the package has a CPU to fall back on. */
+void EXPORTED(set_cpu_can_serve)(wmsm_context *context, bool can) { context->cpu_can_serve = can; }
 
 /* Cuts `work` into turns. It writes where at most `room` of them start, as shares of the work, and
  * returns how many there are. */

@@ -346,6 +346,7 @@ type Infallible =
   | "js_route_succeeded"
   | "js_route_failed"
   | "js_gpu_is_given_up"
+  | "js_set_cpu_can_serve"
   | "js_cut_turns"
   | "js_key_progress"
   | "js_key_describe"

@@ -16,6 +16,11 @@ export interface Session {
   source?: Promise<GpuSource>;
 }
 
+export interface GpuJob extends JobOptions {
+  /** The job fails with "limit" rather than wait for a very slow compile. */
+  cpuCanServe?: boolean;
+}
+
 /** The GPU path. It runs on the caller's thread, where the scalars and a borrowed device are. */
 export class GpuBackend {
   /** Undefined until a job has asked for one. */
@@ -53,8 +58,8 @@ export class GpuBackend {
   }
 
   async compile(
-    kernels: { name: string; compile(job: JobOptions): Promise<unknown> },
-    job: JobOptions,
+    kernels: { name: string; compile(job: GpuJob): Promise<unknown> },
+    job: GpuJob,
   ): Promise<void> {
     await kernels.compile(job);
     this.#live?.compiled.add(kernels.name);
@@ -67,11 +72,16 @@ export class GpuBackend {
   }
 
   /** Gives `task` the GPU to itself. The first call into the engine that needs to opens it. */
-  run<T>({ signal }: JobOptions, task: (session: Session) => T | Promise<T>): Promise<T> {
+  run<T>(
+    { signal, cpuCanServe = false }: GpuJob,
+    task: (session: Session) => T | Promise<T>,
+  ): Promise<T> {
     return this.#queue.run(async () => {
       try {
         const session = await this.session();
         await this.#sourceOf(session);
+        const { core, context } = session.engine;
+        core.exports.wmsm_js_set_cpu_can_serve(context, Number(cpuCanServe));
         return await task(session);
       } catch (error) {
         throw this.#disposed ? disposedError() : error;
@@ -101,6 +111,11 @@ export class GpuBackend {
       this.#profileNote = "";
       return { report, profile: (this.#profile = engine.exportProfile()) };
     });
+  }
+
+  /** It includes what the library has measured on its own jobs. */
+  exportProfile(): Promise<string> {
+    return this.run({}, ({ engine }) => (this.#profile = engine.exportProfile()));
   }
 
   /** Frees a set of bases, a vector or a key, after the jobs that were started before. */

@@ -77,7 +77,7 @@ export class Groth16Key {
             using open = new OpenWitness((await gpu.session()).engine.core, held, given);
             return await proveOnWorkers(runtime, held, open, works, job);
           },
-          onGpu: () => this.#onGpu(held, given, job),
+          onGpu: (onGpu) => this.#onGpu(held, given, { ...job, ...onGpu }),
         },
         job,
       );

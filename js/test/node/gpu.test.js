@@ -113,6 +113,7 @@ test("a tuned profile is preferred by a later context, and a damaged one ignored
   const reasonUnder = async (profile) =>
     (await (await createContext({ gpu, profile, limits: "default" })).describeGpu()).reason;
   assert.match(await reasonUnder(profile), /^tuned/);
+  assert.match(await reasonUnder(await context.exportProfile()), /^tuned/);
   assert.match(await reasonUnder("nonsense"), /the profile was ignored/);
 });
 
