@@ -25,6 +25,7 @@ function(add_fuzzer name runs)
 endfunction()
 
 add_fuzzer(files 100000 wmsm_cli_shared)
+add_fuzzer(streams 30000 wmsm_internal)
 add_fuzzer(decoders 3000 wmsm::static)
 add_fuzzer(profile 50000 wmsm_internal)
 add_fuzzer(keys 1500 wmsm::static)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char *const sections[] = {NULL, "A",      "B2",       "C",        "IC", "14",
-                                       "g2", "lTauG1", "monomial", "lagrange", "?"};
+                                       "g2", "lTauG1", "monomial", "lagrange", "u",  "?"};
 
 static void touch_items(const struct items *items) {
     size_t sizes[2];
@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct file_choice choice;
     if (size < sizeof choice) return 0;
     memcpy(&choice, data, sizeof choice);
-    const struct file file = {"input", data + sizeof choice, size - sizeof choice};
+    const struct file file = {"input", data + sizeof choice, .size = size - sizeof choice};
     char format[FORMAT_NAME_BYTES];
     const struct selection selection = {&file, choice.kind % 2 ? SCALARS : POINTS,
                                         format_name(choice.format, format) ? format : NULL,
@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     struct failure failure = {0};
     struct items items;
-    if (items_read(&selection, &items, &failure)) {
+    if (items_try(&selection, &items, &failure)) {
         require(!failed(&failure));
         touch_items(&items);
     } else {

@@ -38,6 +38,11 @@ static void seed_text(const char *format, wmsm_curve curve, enum kind kind, cons
     seed_file(format, curve, kind, text, strlen(text));
 }
 
+static void seed_forged(const char *format, wmsm_curve curve, enum kind kind) {
+    seed_file(format, curve, kind, forge.bytes, forge.size);
+    write_seed("streams", "", 1, forge.bytes, forge.size);
+}
+
 /* Readers do not look inside points, so these may all be infinity. */
 static void add_points(uint32_t id, wmsm_curve curve, size_t count) {
     static const uint8_t infinity[WMSM_MAX_POINT_BYTES];
@@ -60,15 +65,19 @@ static void start_zkey(const wmsm_curve_info *info, uint32_t protocol, uint32_t 
 static void seed_snarkjs(wmsm_curve g1, wmsm_curve g2) {
     const wmsm_curve_info *info = curve_info(g1);
     start_zkey(info, 1, 1);
-    for (uint32_t id = 3; id <= 9; id++)
+    forge_bytes(&forge, (uint8_t[9 * 96]){0}, 9 * plain_point_bytes(g1)); /* alpha to delta */
+    forge_section(&forge, 4);
+    forge_u32(&forge, 1);
+    forge_bytes(&forge, (uint8_t[44]){1, [8] = 1, [12] = 7}, 44);
+    for (uint32_t id = 3; id <= 9; id += id == 3 ? 2 : 1)
         add_points(id, id == 7 ? g2 : g1, id < 5 || id > 7 ? 1 : 2);
-    seed_file("zkey", g2, POINTS, forge.bytes, forge.size);
+    seed_forged("zkey", g2, POINTS);
     start_zkey(info, 2, 1);
     add_points(14, g1, 7);
-    seed_file("zkey", g1, POINTS, forge.bytes, forge.size);
+    seed_forged("zkey", g1, POINTS);
     start_zkey(info, 10, 0);
     add_points(16, g1, 18);
-    seed_file("zkey", g1, POINTS, forge.bytes, forge.size);
+    seed_forged("zkey", g1, POINTS);
 
     forge_start(&forge, "ptau", 1);
     forge_section(&forge, 1);
@@ -76,14 +85,34 @@ static void seed_snarkjs(wmsm_curve g1, wmsm_curve g2) {
     forge_u32(&forge, 0);
     for (uint32_t id = 2; id <= 15; id = id == 6 ? 12 : id + 1)
         add_points(id, id == 3 || id == 6 || id == 13 ? g2 : g1, id == 12 ? 3 : 1);
-    seed_file("ptau", g1, POINTS, forge.bytes, forge.size);
+    seed_forged("ptau", g1, POINTS);
 
     forge_start(&forge, "wtns", 2);
     forge_section(&forge, 1);
     forge_prime(&forge, info->order, SCALAR_BYTES);
     forge_u32(&forge, 2);
     add_points(2, WMSM_BN254, 1); /* 64 bytes */
-    seed_file("wtns", g1, SCALARS, forge.bytes, forge.size);
+    seed_forged("wtns", g1, SCALARS);
+}
+
+/* A header, two points, and zeros up to `size` bytes after the header. */
+static void seed_setup(const char *format, wmsm_curve curve, const char *preset,
+                       const char header[4], size_t size) {
+    uint8_t bytes[1024] = {0};
+    wmsm_encoding encoding = WMSM_INIT(wmsm_encoding);
+    memcpy(bytes, header, 4);
+    require(wmsm_encoding_preset(preset, curve, &encoding, NULL) == WMSM_OK);
+    require(wmsm_known_points(curve, 1, 0, 2, &encoding, bytes + 4, NULL) == WMSM_OK);
+    seed_file(format, curve, POINTS, bytes, 4 + size);
+    write_seed("streams", "", 1, bytes, 4 + size);
+}
+
+static void seed_setups(void) {
+    seed_setup("halo2-srs", WMSM_BN254, "halo2curves-memory", "\0\0\0", 6 * 64);
+    seed_setup("halo2-srs", WMSM_BN254, "halo2curves-old-compressed", "\0\0\0", 6 * 32);
+    seed_setup("halo2-srs", WMSM_VESTA, "pasta-compressed", "\0\0\0", 4 * 32);
+    seed_setup("gnark-srs", WMSM_BN254, "gnark", "\0\0\0\2", 2 * 64);
+    seed_setup("gnark-srs", WMSM_BLS12_377, "gnark-compressed", "\0\0\0\2", 2 * 48);
 }
 
 static void seed_other_files(void) {
@@ -99,6 +128,15 @@ static void seed_other_files(void) {
     char text[1024];
     snprintf(text, sizeof text, "2\n1\n%096d\n%096d\n%0192d\n%096d\n%096d\n", 1, 2, 3, 4, 5);
     seed_text("kzg-setup", WMSM_BLS12_381, POINTS, text);
+    write_seed("streams", "", 1, text, strlen(text));
+    snprintf(text, sizeof text, "{\"g1_lagrange\": [\"0x%096d\"], \"g2_monomial\": [\"%0192d\"]}",
+             1, 2);
+    seed_text("kzg-setup", WMSM_BLS12_381, POINTS, text);
+    seed_text("json", WMSM_BN254, POINTS, "[[1, 2n, '1'], {\"x\": 1, y: 0x2}, # c\r(0; 0,), inf]");
+    seed_text("json", WMSM_BN254_G2, POINTS,
+              "{x: {c0: 1, c1: 2}, y: [3, \"\\u0034\"], infinity: false}");
+    seed_text("text", WMSM_BN254, POINTS, "x,y\n#N/A\n\"1\",\"2\"\n");
+    seed_file("text", WMSM_BN254, SCALARS, "\377\3761\0\n\0a\0", 8);
     snprintf(text, sizeof text, "0x%0320d\r\n", 1);
     seed_text("eip2537-call", WMSM_BLS12_381, POINTS, text);
     seed_text("hex:be", WMSM_BN254, SCALARS, text);
@@ -183,6 +221,7 @@ int main(int argc, char **argv) {
     mkdir(folder, 0777);
     seed_snarkjs(WMSM_BN254, WMSM_BN254_G2);
     seed_snarkjs(WMSM_BLS12_381, WMSM_BLS12_381_G2);
+    seed_setups();
     seed_other_files();
     seed_decoders();
     seed_profile();

@@ -2,16 +2,15 @@
 
 #include "base/curves.h"
 #include "base/output.h"
-#include "files/container.h"
 #include "files/guess.h"
-#include "files/snarkjs.h"
+#include "files/sections.h"
 
 #include <string.h>
 
 static const struct option_group options = {
     "Inspection:",
     (const struct option[]){
-        {"curve", "NAMES", "the curves to try on a file with no magic (default: all)"},
+        {"curve", "NAMES", "the curves to try on a file that is not recognised (default: all)"},
         {"json", NULL, "print JSON"},
         {0}}};
 
@@ -26,64 +25,74 @@ static void add_entry(json_t *entries, enum kind kind, const char *format, const
                                              "count", (json_int_t)count));
 }
 
-static const char *list_container(const struct file *file, json_t *entries,
-                                  struct failure *failure) {
-    struct catalog catalog;
-    if (!catalog_read(file, &catalog, failure)) return NULL;
-    for (uint32_t i = 0; i < catalog.count; i++) {
-        const struct part *part = &catalog.parts[i];
-        add_entry(entries, catalog.kind, container_magic(file),
-                  catalog.kind == POINTS ? part->name : NULL, part->curve, part->count);
-    }
-    return catalog.title;
+static void list_sections(const struct items *items, const wmsm_file_info *info, json_t *entries) {
+    wmsm_section section = WMSM_INIT(wmsm_section);
+    for (uint32_t i = 0; wmsm_file_section(items->parsed, i, &section, NULL) == WMSM_OK; i++)
+        add_entry(entries, section.has_scalars ? SCALARS : POINTS, wmsm_format_name(info->format),
+                  section.has_scalars ? NULL : section.name, section.curve, section.count);
 }
 
-static bool list_kzg_setup(const struct file *file, json_t *entries) {
-    static const char *const sections[] = {"lagrange", "monomial", "g2", NULL};
-    for (size_t i = 0; sections[i]; i++) {
-        struct failure ignored = {0};
-        struct items items;
-        if (items_read(&(struct selection){file, POINTS, "kzg-setup", sections[i], NO_CURVE},
-                       &items, &ignored))
-            add_entry(entries, POINTS, items.format, items.section, items.curve, items.count);
-        items_release(&items);
-    }
-    return json_array_size(entries) > 0;
-}
-
-static void list_fits(const struct file *file, enum kind kind, wmsm_curve curve, json_t *entries) {
+static void list_fits(struct guess *guess, enum kind kind, wmsm_curve curve, json_t *entries) {
     struct fit fit;
-    for (uint32_t index = 0; guess_next(file, kind, curve, &index, &fit);) {
+    for (uint32_t index = 0; guess_next(guess, kind, curve, &index, &fit);) {
         bool own_curve = kind == POINTS || strcmp(fit.format, "blob") == 0;
         add_entry(entries, kind, fit.format, NULL, own_curve ? curve : NO_CURVE, fit.count);
-        if (strcmp(fit.format, "text") == 0) break; /* its base is in no doubt */
+        if (strcmp(fit.format, "text") == 0) break; /* "hex" or "decimal" would add nothing */
     }
 }
 
-/* The kind of file, or NULL if only its content could be tried. */
-static const char *list_contents(const struct file *file, const struct list *curves,
-                                 json_t *entries, struct failure *failure) {
-    if (container_magic(file)) return list_container(file, entries, failure);
-    if (list_kzg_setup(file, entries)) return "KZG setup";
-    for (uint32_t i = 0; i < curves->count; i++)
-        list_fits(file, POINTS, (wmsm_curve)curves->items[i], entries);
-    if (json_array_size(entries) > 0) return NULL;
+/* The last resort. If that fails too, the failure says why. */
+static void list_raw_scalars(const struct file *file, json_t *entries, struct failure *failure) {
+    struct items items;
+    struct failure cause = {0};
+    const char *format = looks_like_text(file) ? "text" : NULL;
+    if (items_try(&(struct selection){file, SCALARS, format, .curve = WMSM_BN254}, &items,
+                  &cause) &&
+        !format && items.count > 0)
+        add_entry(entries, SCALARS, items.format, NULL, NO_CURVE, items.count);
+    items_release(&items);
+    if (json_array_size(entries) > 0) return;
+    failure_set(failure, STATUS_INPUT, "%s: its %zu bytes fit no format of points or scalars",
+                file->name, file->size);
+    if (format && failed(&cause))
+        failure_append(failure, "; as scalars in text, %s", cause.message);
+}
 
-    list_fits(file, SCALARS, WMSM_BLS12_381, entries);
-    struct items raw;
-    struct failure ignored = {0};
-    if (file->size > 0 &&
-        items_read(&(struct selection){file, SCALARS, NULL, NULL, WMSM_BN254}, &raw, &ignored))
-        add_entry(entries, SCALARS, raw.format, NULL, NO_CURVE, raw.count);
-    if (json_array_size(entries) == 0)
-        failure_set(failure, STATUS_INPUT, "%s: its %zu bytes fit no format of points or scalars",
-                    file->name, file->size);
-    return NULL;
+static void list_guesses(const struct file *file, const struct list *curves, json_t *entries,
+                         struct failure *failure) {
+    struct guess guess;
+    guess_open(&guess, file);
+    for (uint32_t i = 0; i < curves->count; i++)
+        list_fits(&guess, POINTS, (wmsm_curve)curves->items[i], entries);
+    if (json_array_size(entries) == 0) {
+        list_fits(&guess, SCALARS, WMSM_BLS12_381, entries);
+        if (json_array_size(entries) == 0 || !looks_like_text(file))
+            list_raw_scalars(file, entries, failure);
+    }
+    guess_close(&guess);
+}
+
+/* The description is empty if the file was not recognised, and its content had to be tried. */
+static wmsm_file_info list_contents(const struct file *file, const struct list *curves,
+                                    json_t *entries, struct failure *failure) {
+    struct recognition found = recognise(file);
+    wmsm_file_info info = WMSM_INIT(wmsm_file_info);
+    if (found.format) {
+        struct items items = {.file = file};
+        if (sections_open(&items, found.format, &info, failure))
+            list_sections(&items, &info, entries);
+        items_release(&items);
+    } else if (*found.description) {
+        failure_set(failure, STATUS_INPUT, "%s: is %s", file->name, found.description);
+    } else {
+        list_guesses(file, curves, entries, failure);
+    }
+    return info;
 }
 
 static void print_contents(const struct file *file, const json_t *result) {
     const char *kind = text_at(result, "kind");
-    printf("%s: %s, %zu bytes%s\n\n", file->name, *kind ? kind : "no magic", file->size,
+    printf("%s: %s, %zu bytes%s\n\n", file->name, *kind ? kind : "no known header", file->size,
            *kind ? "" : "; it can be read as");
     json_t *table = table_create("holds|count|curve|format|section");
     size_t index;
@@ -106,8 +115,8 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (failed(failure) || !file_map(option_text(arguments, "file", ""), &file, failure)) return;
 
     json_t *entries = json_array();
-    const char *kind = list_contents(&file, &curves, entries, failure);
-    json_t *result = json_pack("{so sI so}", "kind", text_or_null(kind), //
+    wmsm_file_info info = list_contents(&file, &curves, entries, failure);
+    json_t *result = json_pack("{so sI so}", "kind", text_or_null(info.description), //
                                "bytes", (json_int_t)file.size, "contents", entries);
     if (!failed(failure) && option_given(arguments, "json")) {
         print_json(result);

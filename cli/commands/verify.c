@@ -1,21 +1,10 @@
 #include "commands/commands.h"
 
-#include "files/file.h"
+#include "files/json.h"
 #include "groth16/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static json_t *json_read_path(const char *path, struct failure *failure) {
-    struct file file;
-    if (!file_map(path, &file, failure)) return NULL;
-    json_error_t error;
-    json_t *json = json_loadb((const char *)file.bytes, file.size, JSON_REJECT_DUPLICATES, &error);
-    if (!json)
-        failure_set(failure, STATUS_INPUT, "%s: line %d: %s", file.name, error.line, error.text);
-    file_unmap(&file);
-    return json;
-}
 
 static void check(const wmsm_groth16_verify_request *request, const char *signals_file,
                   const char *proof_file, struct failure *failure) {
@@ -41,7 +30,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     json_t *json[FILES] = {0};
     for (size_t i = 0; i < FILES; i++) {
         files[i] = option_required(arguments, verify_command.operands[i]);
-        if (!failed(failure)) json[i] = json_read_path(files[i], failure);
+        json[i] = json_read_path(files[i], failure);
     }
     wmsm_curve curve;
     struct proof_points proof;

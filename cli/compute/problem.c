@@ -11,24 +11,42 @@
 const struct option_group input_options = {
     "Input:",
     (const struct option[]){
-        {"curve", "NAME", "see `wmsm --help`; a .zkey or .ptau names its own"},
+        {"curve", "NAME", "see `wmsm --help`; a key or a setup names its own"},
         {"points", "FILE", "the bases; - is standard input"},
         {"scalars", "FILE", "the scalars; - is standard input"},
         {"points-format", "F", "le (default), be, mont, text, kzg-setup, ...; see `man wmsm`"},
         {"scalars-format", "F", "le (default), be, mont, text, blob, ..."},
         {"section", "S", "A, B1, B2, C or H of a Groth16 key; see `wmsm inspect FILE`"},
+        {"points-skip", "BYTES", "pass over a header before the points"},
+        {"scalars-skip", "BYTES", "pass over a header before the scalars"},
         {"offset", "K", "skip K points"},
         {"scalars-offset", "K", "skip K scalars"},
         {"count", "N", "take N terms (default: all, if the numbers agree)"},
         {"check", "LEVEL", "of the points: curve (default), subgroup or none"},
-        {"in-subgroup", NULL, "vouch that the points lie in the prime-order subgroup"},
+        {"in-subgroup", NULL, "declare that the points lie in the prime-order subgroup"},
         {0}}};
 
 static const char *const offset_options[] = {[POINTS] = "offset", [SCALARS] = "scalars-offset"};
 
-static bool read_items(struct selection selection, struct items *items, struct failure *failure) {
-    if (items_read(&selection, items, failure)) return true;
-    guess_suggest(items, failure);
+static const char *const skip_options[] = {[POINTS] = "points-skip", [SCALARS] = "scalars-skip"};
+
+/* `selection` names the whole file. */
+static bool read_items(struct problem *problem, struct selection selection, const char *skip_option,
+                       const struct arguments *arguments) {
+    struct file *body = &problem->bodies[selection.kind];
+    struct items *items = &problem->items[selection.kind];
+    uint64_t skip = option_u64(arguments, skip_option, 0, UINT64_MAX, 0);
+    *body = *selection.file;
+    if (skip > body->size)
+        failure_set(arguments->failure, STATUS_INPUT,
+                    "--%s %" PRIu64 " is past the end: %s has %zu bytes", skip_option, skip,
+                    body->name, body->size);
+    if (failed(arguments->failure)) return false;
+    body->bytes += skip;
+    body->size -= (size_t)skip;
+    selection.file = body;
+    if (items_read(&selection, items, arguments->failure)) return true;
+    guess_suggest(items, arguments->failure);
     return false;
 }
 
@@ -38,10 +56,13 @@ static bool open_files(const struct arguments *arguments, struct problem *proble
     const char *points_format = option_text(arguments, "points-format", NULL);
     const char *scalars_format = option_text(arguments, "scalars-format", NULL);
 
-    /* Call data holds both. One file of bare points that is also its own scalars is never meant. */
+    /* Call data holds both. "eip2537" for one file means that too, since bare points in that
+     * preset could not also be their own scalars. */
     bool one_file = strcmp(points, option_text(arguments, "scalars", points)) == 0;
-    if (one_file && points_format &&
-        (strcmp(points_format, "eip2537-call") == 0 || strcmp(points_format, "eip2537") == 0)) {
+    bool call_data =
+        one_file && points_format &&
+        (strcmp(points_format, "eip2537-call") == 0 || strcmp(points_format, "eip2537") == 0);
+    if (call_data) {
         points_format = scalars_format = "eip2537-call";
     } else {
         option_required(arguments, "scalars");
@@ -51,15 +72,40 @@ static bool open_files(const struct arguments *arguments, struct problem *proble
     const char *section = option_text(arguments, "section", NULL);
     wmsm_curve curve = option_curve(arguments, NO_CURVE);
     if (failed(failure) || !file_map(points, &files[POINTS], failure) ||
-        !read_items((struct selection){&files[POINTS], POINTS, points_format, section, curve},
-                    &problem->items[POINTS], failure))
+        !read_items(problem,
+                    (struct selection){&files[POINTS], POINTS, points_format, section, curve},
+                    skip_options[POINTS], arguments))
         return false;
     problem->curve = problem->items[POINTS].curve;
     if (!one_file && !file_map(option_text(arguments, "scalars", ""), &files[SCALARS], failure))
         return false;
-    return read_items((struct selection){&files[one_file ? POINTS : SCALARS], SCALARS,
-                                         scalars_format, NULL, problem->curve},
-                      &problem->items[SCALARS], failure);
+    struct selection scalars = {&files[one_file ? POINTS : SCALARS], SCALARS, scalars_format,
+                                .curve = problem->curve};
+    return read_items(problem, scalars, skip_options[call_data ? POINTS : SCALARS], arguments);
+}
+
+static const uint8_t *item_at(const struct problem *problem, enum kind kind, uint64_t term) {
+    const struct items *items = &problem->items[kind];
+    return items->bytes + (problem->offsets[kind] + term) * items->stride;
+}
+
+/* One file may hold the points and then the scalars, but no bytes can be meant as both. */
+static bool check_overlap(const struct problem *problem, struct failure *failure) {
+    const struct file *file = &problem->files[POINTS];
+    if (problem->files[SCALARS].name || strcmp(problem->items[SCALARS].format, "eip2537-call") == 0)
+        return true;
+    const uint8_t *start[2], *end[2];
+    for (enum kind kind = POINTS; kind <= SCALARS; kind++) {
+        const struct items *items = &problem->items[kind];
+        bool in_place = !items->decoded && !items->text.owned; /* text is read as a whole */
+        start[kind] = in_place ? item_at(problem, kind, 0) : items->file->bytes;
+        end[kind] = in_place ? item_at(problem, kind, problem->count) : file->bytes + file->size;
+    }
+    if (start[POINTS] >= end[SCALARS] || start[SCALARS] >= end[POINTS]) return true;
+    return fail_input(failure,
+                      "%s: the same bytes would serve as points and as scalars; give two files, or "
+                      "--scalars-skip and --count",
+                      file->name);
 }
 
 /* "FILE has 5 points from --offset 2 on" */
@@ -74,7 +120,7 @@ static void describe_supply(const struct problem *problem, enum kind kind, bool 
 }
 
 static bool fail_unequal(const struct problem *problem, struct failure *failure) {
-    const struct items *points = &problem->items[POINTS];
+    const struct items *points = &problem->items[POINTS], *scalars = &problem->items[SCALARS];
     failure_set(failure, STATUS_INPUT, "unequal counts: ");
     describe_supply(problem, POINTS, true, failure);
     failure_append(failure, ", but ");
@@ -85,8 +131,10 @@ static bool fail_unequal(const struct problem *problem, struct failure *failure)
                        "; it goes with the private signals: give --scalars-offset %" PRIu64,
                        points->first_signal + problem->offsets[POINTS]);
     } else {
-        failure_append(failure, "; --count says how many to take");
-        guess_suggest(points, failure);
+        /* With a wrong format, --count would only hide the mistake. */
+        bool suspect = guess_suggest(points, failure) || guess_suggest(scalars, failure);
+        if (!suspect)
+            failure_append(failure, "; if the formats are right, --count says how many to take");
     }
     return false;
 }
@@ -108,9 +156,9 @@ static bool choose_range(struct problem *problem, bool count_given, struct failu
         describe_supply(problem, kind, offset <= count, failure);
         return false;
     }
-    if (count_given) return true;
-    problem->count = left[POINTS];
-    return left[POINTS] == left[SCALARS] || fail_unequal(problem, failure);
+    if (!count_given) problem->count = left[POINTS] < left[SCALARS] ? left[POINTS] : left[SCALARS];
+    return check_overlap(problem, failure) &&
+           (count_given || left[POINTS] == left[SCALARS] || fail_unequal(problem, failure));
 }
 
 static bool choose_result_encoding(const struct arguments *arguments, struct problem *problem) {
@@ -126,6 +174,22 @@ static bool choose_result_encoding(const struct arguments *arguments, struct pro
     return fail_input(arguments->failure, "--result-format: %s", error.message);
 }
 
+/* Both calls are legal, but neither gives the EIP-4844 commitment that is most likely wanted. */
+static void warn_about_blobs(const struct problem *problem, const struct arguments *arguments) {
+    const struct items *points = &problem->items[POINTS], *scalars = &problem->items[SCALARS];
+    bool whole = problem->count == BLOB_SCALARS && problem->offsets[POINTS] == 0;
+    if (strcmp(scalars->format, "blob") == 0 &&
+        !(points->bit_reversed && points->count == BLOB_SCALARS && whole)) {
+        warn("the sum is this blob's EIP-4844 commitment only if the points are all 4096 Lagrange "
+             "points in bit-reversed order, as --points-format kzg-setup reads them by default");
+    } else if (strcmp(points->format, "kzg-setup") == 0 && scalars->count == BLOB_SCALARS &&
+               strcmp(scalars->format, "le") == 0 && !option_given(arguments, "scalars-format")) {
+        warn("%s has the size of a blob, but is read as little-endian scalars; for its commitment "
+             "give --scalars-format blob, or else --scalars-format le",
+             scalars->file->name);
+    }
+}
+
 bool problem_open(const struct arguments *arguments, struct problem *problem) {
     *problem = (struct problem){.in_subgroup = option_given(arguments, "in-subgroup")};
     for (enum kind kind = POINTS; kind <= SCALARS; kind++)
@@ -133,9 +197,11 @@ bool problem_open(const struct arguments *arguments, struct problem *problem) {
     problem->count = option_u64(arguments, "count", 0, UINT64_MAX, 0);
     if (!open_files(arguments, problem)) return false;
     problem->check = option_check(arguments, problem->items[POINTS].check);
-    return !failed(arguments->failure) &&
-           choose_range(problem, option_given(arguments, "count"), arguments->failure) &&
-           choose_result_encoding(arguments, problem);
+    if (failed(arguments->failure) ||
+        !choose_range(problem, option_given(arguments, "count"), arguments->failure))
+        return false;
+    warn_about_blobs(problem, arguments);
+    return choose_result_encoding(arguments, problem);
 }
 
 void problem_close(struct problem *problem) {
@@ -143,11 +209,6 @@ void problem_close(struct problem *problem) {
         items_release(&problem->items[kind]);
         file_unmap(&problem->files[kind]);
     }
-}
-
-static const uint8_t *item_at(const struct problem *problem, enum kind kind, uint64_t term) {
-    const struct items *items = &problem->items[kind];
-    return items->bytes + (problem->offsets[kind] + term) * items->stride;
 }
 
 static wmsm_status load(const struct problem *problem, const struct engine *engine,

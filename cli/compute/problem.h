@@ -1,4 +1,4 @@
-/* One MSM over files, as `wmsm compute` and `wmsm-mpi` both pose, solve and print it. */
+/* One MSM over files, from its options to its printed sum, for `wmsm compute` and `wmsm-mpi`. */
 #ifndef WMSM_CLI_PROBLEM_H
 #define WMSM_CLI_PROBLEM_H
 
@@ -10,6 +10,7 @@ extern const struct option_group input_options, output_options;
 
 struct problem {
     struct file files[2];  /* by kind; the second stays empty if both are in one file */
+    struct file bodies[2]; /* by kind: what follows --points-skip and --scalars-skip */
     struct items items[2]; /* by kind */
     uint64_t offsets[2];   /* by kind */
     uint64_t count;

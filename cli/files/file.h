@@ -12,6 +12,7 @@ struct file {
     const uint8_t *bytes;
     size_t size;
     bool is_stream; /* standard input, another open descriptor, or a pipe */
+    bool is_list;   /* text that was made from a JSON list, with an element on each line */
     size_t passed;  /* bytes of the mapping that lie before `bytes` */
 };
 

@@ -2,14 +2,13 @@
 
 #include "base/curves.h"
 #include "base/system.h"
-#include "files/container.h"
 #include "files/lines.h"
 #include "files/readers.h"
+#include "files/sections.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-#define HEX_PREFIX "hex:"
 
 enum trait {
     HAS_POINTS = 1 << POINTS,
@@ -25,10 +24,12 @@ struct format {
 };
 
 static const struct format layouts[] = {
-    {"zkey", read_snarkjs, HAS_POINTS | HAS_SECTIONS},
-    {"ptau", read_snarkjs, HAS_POINTS | HAS_SECTIONS},
-    {"wtns", read_snarkjs, HAS_SCALARS | HAS_SECTIONS},
-    {"kzg-setup", read_kzg_setup, HAS_POINTS | HAS_SECTIONS},
+    {"zkey", read_sections, HAS_POINTS | HAS_SECTIONS},
+    {"ptau", read_sections, HAS_POINTS | HAS_SECTIONS},
+    {"wtns", read_sections, HAS_SCALARS | HAS_SECTIONS},
+    {"kzg-setup", read_sections, HAS_POINTS | HAS_SECTIONS},
+    {"halo2-srs", read_sections, HAS_POINTS | HAS_SECTIONS},
+    {"gnark-srs", read_sections, HAS_POINTS | HAS_SECTIONS},
     {"blob", read_blob, HAS_SCALARS},
     {"eip2537-call", read_call_data, HAS_BOTH},
     {"arkworks-vec", read_arkworks_vector, HAS_BOTH},
@@ -38,6 +39,7 @@ static const struct format layouts[] = {
     {"text", read_text, HAS_BOTH},
     {"hex", read_hex_text, HAS_BOTH},
     {"decimal", read_decimal_text, HAS_BOTH},
+    {"json", read_text, HAS_BOTH},
 };
 
 static bool read_array(struct items *items, struct failure *failure) {
@@ -46,10 +48,10 @@ static bool read_array(struct items *items, struct failure *failure) {
 }
 
 static bool read_hex_array(struct items *items, struct failure *failure) {
-    size_t size;
+    const struct file *bytes = &items->text.file;
     return items_use_preset(items, items->format + strlen(HEX_PREFIX), failure) &&
-           decode_hex_file(items->file, &items->decoded, &size, failure) &&
-           items_take_all(items, items->decoded, size, failure);
+           hex_decode(items->file, &items->text, failure) &&
+           items_take_all(items, bytes->bytes, bytes->size, failure);
 }
 
 bool format_name(uint32_t index, char name[FORMAT_NAME_BYTES]) {
@@ -87,38 +89,64 @@ static bool find_format(const char *name, enum kind kind, struct format *format,
     return false;
 }
 
-/* Every 32 bytes are a valid scalar, so text that is read as bytes would give a wrong sum. */
-static bool plainly_text(const struct file *file) {
-    return starts_with_numbers(file) &&
-           (memchr(file->bytes, '\n', file->size) || memchr(file->bytes, '\r', file->size) ||
-            (file->size > 2 && memcmp(file->bytes, "0x", 2) == 0) ||
-            (is_flat_list(file) && file->bytes[file->size - 1] == ']'));
+/* Any 32 bytes are a valid scalar, so a file that is plainly something else must not fall back to
+ * "le": the sum would be wrong, and nothing would say so. */
+static bool choose_format(struct items *items, struct failure *failure) {
+    const struct file *file = items->file;
+    const char *kind = kind_name(items->kind);
+    struct recognition found = recognise(file);
+    /* A file of scalars can resemble a setup without a magic only by chance. */
+    if (found.format > WMSM_FORMAT_WTNS && items->kind == SCALARS && !looks_like_text(file))
+        found = (struct recognition){0};
+    items->format = wmsm_format_name(found.format);
+    if (items->format) return true;
+    if (*found.description) return fail_input(failure, "%s: is %s", file->name, found.description);
+    if (looks_like_text(file))
+        return fail_input(
+            failure, "%s: looks like text, not raw bytes; give --%ss-format (le, if it is raw)",
+            file->name, kind);
+    items->format = "le";
+    return true;
 }
 
-bool items_read(const struct selection *selection, struct items *items, struct failure *failure) {
-    const struct file *file = selection->file;
-    const char *kind = kind_name(selection->kind), *name = selection->format;
-    *items = (struct items){file, selection->kind, .section = selection->section,
-                            .curve = selection->curve};
-
-    const char *magic = container_magic(file);
-    if (magic && (!name || strcmp(name, "snarkjs") == 0)) name = magic;
-    if (!name && plainly_text(file))
-        return fail_input(failure, "%s: looks like text, not raw bytes; give --%ss-format",
-                          file->name, kind);
-    items->format = name ? name : "le";
-
+static bool read_format(struct items *items, struct failure *failure) {
+    const char *name = items->file->name;
     struct format format;
     if (!find_format(items->format, items->kind, &format, failure)) return false;
     if (!(format.traits & 1U << items->kind))
-        return fail_input(failure, "%s: the format %s holds no %ss", file->name, format.name, kind);
+        return fail_input(failure, "%s: the format %s holds no %ss", name, format.name,
+                          kind_name(items->kind));
     if (!(format.traits & HAS_SECTIONS)) {
         if (items->section)
-            return fail_input(failure, "%s: the format %s has no sections", file->name,
-                              format.name);
+            return fail_input(failure,
+                              "%s: is read as %s, which has no sections; --section is for keys and "
+                              "setups, which `wmsm inspect` recognises",
+                              name, format.name);
         if (items->curve == NO_CURVE)
             return fail_input(failure, "%s: the format %s names no curve, so --curve is required",
-                              file->name, format.name);
+                              name, format.name);
     }
     return format.read(items, failure);
+}
+
+bool items_try(const struct selection *selection, struct items *items, struct failure *failure) {
+    *items = (struct items){selection->file, selection->kind, selection->format, selection->section,
+                            .curve = selection->curve};
+    if (!items->format) return choose_format(items, failure) && read_format(items, failure);
+    if (strcmp(items->format, "snarkjs") == 0) { /* the bare preset, or any of snarkjs's files */
+        wmsm_format format = recognise(items->file).format;
+        if (format && format <= WMSM_FORMAT_WTNS) items->format = wmsm_format_name(format);
+    }
+    return read_format(items, failure);
+}
+
+bool items_read(const struct selection *selection, struct items *items, struct failure *failure) {
+    if (!items_try(selection, items, failure)) {
+        if (selection->format) explain_foreign_file(items->file, failure);
+        return false;
+    }
+    if (items->has_heading)
+        warn("%s: line %" PRIu64 " is taken as a heading, and passed over", items->file->name,
+             lines_number_of(&items->text.file, 0));
+    return true;
 }

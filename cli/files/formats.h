@@ -6,11 +6,14 @@
 #include "files/items.h"
 
 #define FORMAT_NAME_BYTES 48
+#define HEX_PREFIX "hex:"
 
 /* False past the last. */
 bool format_name(uint32_t index, char name[FORMAT_NAME_BYTES]);
 
 /* Call items_release whether or not it succeeds. `items` borrows from `selection`'s members. */
 bool items_read(const struct selection *selection, struct items *items, struct failure *failure);
+/* The same, but it prints no warning. */
+bool items_try(const struct selection *selection, struct items *items, struct failure *failure);
 
 #endif

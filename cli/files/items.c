@@ -32,20 +32,30 @@ bool items_take_all(struct items *items, const uint8_t *bytes, size_t size,
                       items->stride, items->format, curve_name(items->curve));
 }
 
+static uint64_t place_in_file(const struct items *items, uint64_t index) {
+    if (!items->bit_reversed) return index;
+    uint64_t place = 0;
+    for (uint64_t bit = 1; bit < items->count; bit <<= 1) place = place << 1 | !!(index & bit);
+    return place;
+}
+
 void items_blame(const struct items *items, uint64_t first, const wmsm_error *error,
                  struct failure *failure) {
     if (failed(failure)) return;
     uint64_t index = first + error->index;
     failure_set(failure, STATUS_INPUT, "%s: ", items->file->name);
     if (items->section) failure_append(failure, "section %s: ", items->section);
-    if (items->lined) {
-        uint64_t place = items->reversed_bits ? reverse_bits(index, items->reversed_bits) : index;
+    const struct file *text = &items->text.file;
+    uint64_t place = place_in_file(items, index);
+    if (items->lined && !text->is_list) {
         failure_append(failure, "line %" PRIu64 ": ",
-                       lines_number_of(items->file, items->first_line + place));
+                       lines_number_of(text, items->first_line + place));
+    } else if (place != index) {
+        failure_append(failure, "element %" PRIu64 ": ", place);
     }
 
     /* The library says "point 3: CAUSE; ADVICE". It counts from the first item that it was given,
-     * and its advice knows nothing of files. */
+     * and its advice is about encodings, so guess_suggest replaces it. */
     const char *cause = strstr(error->message, ": ");
     cause = cause ? cause + 2 : error->message;
     failure_append(failure, "%s %" PRIu64 ": %.*s", kind_name(items->kind), index,
@@ -55,16 +65,7 @@ void items_blame(const struct items *items, uint64_t first, const wmsm_error *er
 void items_release(struct items *items) {
     free(items->decoded);
     items->decoded = NULL;
-}
-
-uint64_t reverse_bits(uint64_t value, uint32_t bits) {
-    uint64_t reversed = 0;
-    for (; bits > 0; bits--, value >>= 1) reversed = reversed << 1 | (value & 1);
-    return reversed;
-}
-
-uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
-    uint64_t value = 0;
-    while (size-- > 0) value = value << 8 | bytes[size];
-    return value;
+    text_release(&items->text);
+    wmsm_file_destroy(items->parsed);
+    items->parsed = NULL;
 }

@@ -2,9 +2,9 @@
 #ifndef WMSM_CLI_ITEMS_H
 #define WMSM_CLI_ITEMS_H
 
-#include "files/file.h"
+#include "files/characters.h"
 
-#include <wmsm/encoding.h>
+#define BLOB_SCALARS 4096
 
 enum kind { POINTS, SCALARS };
 
@@ -12,7 +12,7 @@ enum kind { POINTS, SCALARS };
 struct selection {
     const struct file *file;
     enum kind kind;
-    const char *format;  /* NULL: by the file's magic, or else "le" */
+    const char *format;  /* NULL: the one that the library recognises, or else "le" */
     const char *section; /* may be NULL */
     wmsm_curve curve;    /* may be NO_CURVE if the file names its own */
 };
@@ -21,11 +21,13 @@ struct items {
     const struct file *file;
     enum kind kind;
     const char *format, *section;
+    char section_name[sizeof((wmsm_section *)0)->name]; /* as the file spells it */
     wmsm_curve curve;
 
-    const uint8_t *bytes; /* in the file or in `decoded` */
-    uint8_t *decoded;     /* of a text file */
-    bool numerals;        /* which has numbers, not a dump of bytes */
+    const uint8_t *bytes; /* in the file, or in one of the next three */
+    struct text text;     /* a text file in UTF-8, or the bytes that its hex spells */
+    uint8_t *decoded;     /* the values of its numbers */
+    wmsm_file *parsed;    /* of a format that the library reads */
     uint64_t count;
     size_t stride;
     wmsm_encoding encoding;
@@ -33,11 +35,11 @@ struct items {
 
     uint64_t first_signal; /* the index in a witness of the scalar of point 0 */
 
-    /* Where item i has a line of its own, that is line number `first_line` + i of those that hold
-     * anything, with the low `reversed_bits` bits of i reversed. */
-    bool lined;
+    /* If `lined`, item i is on line `first_line` + i of those in `text` that hold anything. In a
+     * `bit_reversed` section it is the file's item number "i with its bits reversed". */
+    bool lined, bit_reversed;
     uint64_t first_line;
-    uint32_t reversed_bits;
+    bool has_heading; /* the first line names the columns, and was passed over */
 };
 
 static inline const char *kind_name(enum kind kind) { return kind == POINTS ? "point" : "scalar"; }
@@ -53,8 +55,5 @@ void items_blame(const struct items *items, uint64_t first, const wmsm_error *er
                  struct failure *failure);
 
 void items_release(struct items *items);
-
-uint64_t reverse_bits(uint64_t value, uint32_t bits);
-uint64_t load_little_endian(const uint8_t *bytes, size_t size);
 
 #endif

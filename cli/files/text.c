@@ -1,14 +1,19 @@
-/* Plain text: one scalar, or the coordinates of one point, on each line; or a list of scalars. */
+/* Numbers: one scalar, or the coordinates of one point, on each line or in each element of a list.
+ */
 #include "files/readers.h"
 
 #include "base/curves.h"
 #include "base/system.h"
 #include "files/lines.h"
+#include "files/lists.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 #define MAX_VALUE_BYTES 64
+#define MAX_VALUES 6 /* x, y and z in Fp2 */
+#define LONGEST_HEADING 32
 
 /* The base of numbers without 0x. A number under ten reads the same either way. */
 enum base {
@@ -18,7 +23,7 @@ enum base {
     SHORT_IS_DOUBTFUL   /* hex, but for short numbers with no letter */
 };
 
-/* What a word without 0x says about the base. */
+/* What a word without 0x suggests about the base. */
 enum look { NO_HINT, LETTERS, PADDED_DIGITS, DIGITS, EXPONENT, LOOKS };
 
 static enum look look_of(struct word word, size_t value_bytes) {
@@ -85,16 +90,24 @@ struct parser {
     struct failure *failure;
 };
 
+/* JavaScript writes a BigInt as 5n or 0x5n. Without 0x, that is always decimal. */
+static bool strip_bigint_suffix(struct word *word) {
+    bool found = word->length > 1 && word->text[word->length - 1] == 'n';
+    word->length -= found;
+    return found;
+}
+
 static bool parse_value(const struct parser *parser, struct word word, uint8_t *out) {
     const struct lines *lines = &parser->lines;
     struct word digits = word;
-    bool prefixed = strip_hex_prefix(&digits);
+    bool prefixed = strip_hex_prefix(&digits), is_bigint = strip_bigint_suffix(&digits);
     if (!prefixed && in_doubt(parser->base, look_of(word, parser->value_bytes)))
         return fail_word(lines, word, parser->failure,
                          "could be hex or decimal; write 0x, or give --%ss-format hex or decimal",
                          kind_name(parser->items->kind));
 
-    unsigned radix = prefixed || parser->base == HEX || parser->base == SHORT_IS_DOUBTFUL ? 16 : 10;
+    bool base_is_hex = parser->base == HEX || parser->base == SHORT_IS_DOUBTFUL;
+    unsigned radix = prefixed || (base_is_hex && !is_bigint) ? 16 : 10;
     if (digits.length == 0) return fail_word(lines, word, parser->failure, "has no digits");
     for (const char *at = digits.text; at < digits.text + digits.length; at++)
         if (digit_value(*at) >= radix)
@@ -107,52 +120,103 @@ static bool parse_value(const struct parser *parser, struct word word, uint8_t *
     return true;
 }
 
-static bool is_infinity(struct word word) {
-    return (word.length == 3 || word.length == 8) &&
-           strncasecmp(word.text, "infinity", word.length) == 0;
+static bool spells(struct word word, const char *text) {
+    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
 }
 
-static bool parse_line(struct parser *parser, uint8_t *out) {
-    const struct items *items = parser->items;
-    struct word words[4], line = parser->lines.rest;
-    size_t count = 0, wanted = items->stride / parser->value_bytes;
-    for (struct word word; lines_word(&parser->lines, &word); count++)
-        if (count < COUNT_OF(words)) words[count] = word;
+static bool is_infinity(struct word word) {
+    return spells(word, "inf") || spells(word, "infinity");
+}
 
-    if (items->kind == POINTS && count == 1 && is_infinity(words[0])) {
-        out[parser->value_bytes] = (uint8_t)curve_info(items->curve)->edwards; /* y = 1 */
-        return true;
-    }
-    if (count != wanted)
-        return fail_word(&parser->lines, line, parser->failure,
-                         "has %zu value%s, but a %s on %s has %zu", count, count == 1 ? "" : "s",
-                         kind_name(items->kind), curve_name(items->curve), wanted);
-    for (size_t i = 0; i < count; i++)
-        if (!parse_value(parser, words[i], out + i * parser->value_bytes)) return false;
+/* A short word that starts with a letter, is no hex number, and does not stand for a value. */
+static bool is_column_name(struct word word) {
+    static const char *const values[] = {"nan", "na",   "n/a",   "null",     "none",
+                                         "nil", "true", "false", "undefined"};
+    size_t hex_digits = 0;
+    while (hex_digits < word.length && digit_value(word.text[hex_digits]) < 16) hex_digits++;
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (spells(word, values[i])) return false;
+    return isalpha((unsigned char)*word.text) && hex_digits < word.length &&
+           word.length <= LONGEST_HEADING && !is_infinity(word);
+}
+
+/* Moves past the first line if it is a CSV file's heading, such as "x,y", above other lines. */
+static bool skip_heading(struct lines *lines) {
+    struct lines after = *lines;
+    if (lines->file->is_list || !lines_next(&after)) return false;
+    for (struct word word; lines_word(&after, &word);)
+        if (!is_column_name(word)) return false;
+    struct lines second = after;
+    if (!lines_next(&second)) return false;
+    *lines = after;
     return true;
 }
 
-static bool parse_item(struct parser *parser, uint8_t *out) {
-    struct word word;
-    if (parser->items->lined) return lines_next(&parser->lines) && parse_line(parser, out);
-    return lines_any_word(&parser->lines, &word) && parse_value(parser, word, out);
+static void set_identity(const struct parser *parser, uint8_t *out) {
+    memset(out, 0, parser->items->stride);
+    out[parser->value_bytes] = (uint8_t)curve_info(parser->items->curve)->edwards; /* y = 1 */
 }
 
-/* `base` is NULL if the file must tell. */
+/* snarkjs and others write affine points with a third coordinate: 1, or 0 at infinity. */
+static bool apply_z(const struct parser *parser, const struct word *words, size_t degree,
+                    uint8_t *out) {
+    static const uint8_t zeros[2 * MAX_VALUE_BYTES];
+    uint8_t z[2 * MAX_VALUE_BYTES] = {0};
+    for (size_t i = 0; i < degree; i++)
+        if (!parse_value(parser, words[i], z + i * parser->value_bytes)) return false;
+    uint8_t least = curve_info(parser->items->curve)->edwards ? 1 : 0;
+    if (z[0] < least || z[0] > 1 || memcmp(z + 1, zeros, sizeof z - 1) != 0)
+        return fail_word(&parser->lines, words[0], parser->failure,
+                         "is a third coordinate other than 1; points must be affine");
+    if (z[0] == 0) set_identity(parser, out);
+    return true;
+}
+
+/* The current line starts the item. In a list, a point may go on over the next elements. */
+static bool parse_item(struct parser *parser, uint8_t *out) {
+    const struct items *items = parser->items;
+    struct lines *lines = &parser->lines;
+    struct word words[MAX_VALUES] = {{"", 0}}, line = lines->rest;
+    size_t count = 0, wanted = items->stride / parser->value_bytes, degree = wanted / 2;
+    struct lines first = *lines;
+    do {
+        for (struct word word; lines_word(lines, &word); count++)
+            if (count < COUNT_OF(words)) words[count] = word;
+        if (items->kind == POINTS && count == 1 && is_infinity(words[0])) {
+            set_identity(parser, out);
+            return true;
+        }
+    } while (count < wanted && lines->file->is_list && lines_next(lines));
+
+    bool has_z = items->kind == POINTS && count == 3 * degree && lines->number == first.number;
+    if (count != wanted && !has_z) {
+        while (line.length > 0 && line.text[line.length - 1] == ' ') line.length--;
+        return fail_word(&first, line, parser->failure, "has %zu value%s, but a %s on %s has %zu",
+                         count, count == 1 ? "" : "s", kind_name(items->kind),
+                         curve_name(items->curve), wanted);
+    }
+    for (size_t i = 0; i < wanted; i++)
+        if (!parse_value(parser, words[i], out + i * parser->value_bytes)) return false;
+    return !has_z || apply_z(parser, words + wanted, degree, out);
+}
+
+/* `base` is NULL if it is to be found from the file. */
 static bool parse(struct items *items, const enum base *base, struct failure *failure) {
-    struct parser parser = {.items = items, .value_bytes = SCALAR_BYTES, .failure = failure};
-    if (!items_use_preset(items, "le", failure) || !lines_open(items->file, &parser.lines, failure))
+    const struct file *text = &items->text.file;
+    if (!items_use_preset(items, "le", failure) || !text_open(items->file, &items->text, failure) ||
+        !lines_check(text, failure))
         return false;
-    if (items->kind == POINTS) parser.value_bytes = curve_info(items->curve)->element_bytes;
+    struct parser parser = {{.file = text}, .items = items, .failure = failure};
+    parser.value_bytes =
+        items->kind == POINTS ? curve_info(items->curve)->element_bytes : SCALAR_BYTES;
+    items->lined = true;
+    items->has_heading = skip_heading(&parser.lines);
+    items->first_line = items->has_heading;
     parser.base = base ? *base : find_base(parser.lines, parser.value_bytes);
 
-    items->numerals = true;
-    /* Without the brackets, 1,234 could be one number or two. */
-    items->lined = items->kind == POINTS || !is_flat_list(items->file);
-    items->count = (items->lined ? lines_left : words_left)(parser.lines);
-    items->bytes = items->decoded = allocate(items->count, items->stride);
-    for (uint64_t i = 0; i < items->count; i++)
-        if (!parse_item(&parser, items->decoded + i * items->stride)) return false;
+    items->bytes = items->decoded = allocate(lines_left(parser.lines), items->stride);
+    for (; lines_next(&parser.lines); items->count++)
+        if (!parse_item(&parser, items->decoded + items->count * items->stride)) return false;
     return true;
 }
 

@@ -13,7 +13,8 @@ static bool read_vector(struct items *items, const char *preset, enum unit unit,
     if (!items_use_preset(items, preset, failure)) return false;
     if (file->size < LENGTH_BYTES)
         return fail_input(failure, "%s: ends before its 8-byte length", file->name);
-    uint64_t length = load_little_endian(file->bytes, LENGTH_BYTES);
+    uint64_t length = 0;
+    for (size_t i = LENGTH_BYTES; i-- > 0;) length = length << 8 | file->bytes[i];
     size_t unit_bytes = unit == BYTES ? 1 : items->stride;
     size_t room = (file->size - LENGTH_BYTES) / unit_bytes;
     if (length > room)

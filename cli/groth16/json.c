@@ -252,9 +252,11 @@ static bool read_ic(const char *file, const json_t *json, wmsm_curve curve, uint
     const json_t *ic = json_object_get(json, "IC"), *stated = json_object_get(json, "nPublic");
     const size_t count = json_array_size(ic);
     if (count == 0) return fail_input(failure, "%s: has no points in IC", file);
-    if (json_is_integer(stated) && json_integer_value(stated) != (json_int_t)count - 1)
-        return fail_input(failure, "%s: nPublic is %" JSON_INTEGER_FORMAT ", but IC is for %zu",
-                          file, json_integer_value(stated), count - 1);
+    uint64_t public_count = count - 1;
+    if (stated && (number_from_json(stated, (uint8_t *)&public_count, sizeof public_count) ||
+                   public_count != count - 1))
+        return fail_input(failure, "%s: nPublic is not %zu, the number of signals that IC is for",
+                          file, count - 1);
     for (size_t i = 0; i < count && !failed(failure); i++) {
         char name[32];
         (void)snprintf(name, sizeof name, "IC[%zu]", i);

@@ -29,7 +29,9 @@ typedef enum wmsm_flag_bits {
     WMSM_FLAGS_ARKWORKS = 2,
     WMSM_FLAGS_GNARK = 3,
     WMSM_FLAGS_BARRETENBERG = 4,
-    WMSM_FLAGS_SNARKVM = 5 /* those of arkworks, with no sign on an uncompressed point */
+    WMSM_FLAGS_SNARKVM = 5,        /* those of arkworks, with no sign on an uncompressed point */
+    WMSM_FLAGS_HALO2CURVES = 6,    /* from halo2curves 0.7 on */
+    WMSM_FLAGS_HALO2CURVES_OLD = 7 /* up to 0.6, and in Axiom's fork: the two bits are swapped */
 } wmsm_flag_bits;
 
 typedef enum wmsm_scalar_range {

@@ -1,9 +1,11 @@
-/* Where the library reads a file from. It opens no files itself: the caller gives it the bytes, or
- * a function that fetches them. */
+/* Keys, setups and witnesses as other tools write them. The library opens no files itself: the
+ * caller gives it the bytes, or a function that fetches them.
+ *
+ *     wmsm_file_open -> wmsm_file_describe -> wmsm_file_section -> wmsm_bases_load */
 #ifndef WMSM_FILES_H
 #define WMSM_FILES_H
 
-#include <wmsm/core.h>
+#include <wmsm/encoding.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +35,66 @@ typedef struct wmsm_source {
     wmsm_source_reader read; /* with its first argument, `user` */
     void *user;
 } wmsm_source;
+
+typedef enum wmsm_format {
+    WMSM_FORMAT_UNKNOWN = 0,
+    WMSM_FORMAT_ZKEY = 1,      /* snarkjs's Groth16, PLONK and FFLONK proving keys */
+    WMSM_FORMAT_PTAU = 2,      /* snarkjs's powers of tau */
+    WMSM_FORMAT_WTNS = 3,      /* circom's and snarkjs's witnesses */
+    WMSM_FORMAT_KZG_SETUP = 4, /* Ethereum's trusted_setup.txt */
+    WMSM_FORMAT_HALO2_SRS = 5, /* halo2's KZG and IPA parameters; the length must be known */
+    WMSM_FORMAT_GNARK_SRS = 6  /* gnark-crypto's KZG SRS; the length must be known */
+} wmsm_format;
+
+typedef struct wmsm_file wmsm_file;
+
+typedef struct wmsm_file_info {
+    uint32_t size;
+    wmsm_format format;
+    uint32_t section_count;
+    /* "Groth16 proving key". If the format is unknown it is empty, or says what else the file
+     * seems to be and what to do: "compressed with gzip; unpack it first". */
+    char description[116];
+} wmsm_file_info;
+
+/* A run of points or of scalars. Its size agrees with the file; its items are not yet checked. */
+typedef struct wmsm_section {
+    uint32_t size;
+    wmsm_curve curve;     /* of scalars: the first curve whose order is their modulus */
+    uint32_t has_scalars; /* 1: scalars; 0: points */
+    uint32_t id;          /* snarkjs's number for it; 0 in other formats */
+    uint64_t count;
+    uint64_t offset;       /* of its first item in the file; 0 if the file is text */
+    uint64_t first_signal; /* in a Groth16 key, the index in the witness of point 0's scalar */
+    uint32_t is_default;   /* 1: the section that an MSM over this file usually means */
+    uint32_t bit_reversed; /* 1: item i is the file's item number "i with its bits reversed" */
+    char name[24];         /* "A", "tauG1" */
+    char preset[32];       /* the name of its encoding, for wmsm_encoding_preset */
+    /* The items, packed. They lie in the source's bytes or, for a text file, in the wmsm_file.
+     * NULL for a binary file behind a read function: fetch them from `offset`. */
+    const void *bytes;
+    const wmsm_encoding *encoding; /* what `preset` names; it lives as long as the wmsm_file */
+} wmsm_section;
+
+/* "zkey", "kzg-setup" and so on; NULL for WMSM_FORMAT_UNKNOWN and past the last. */
+WMSM_API const char *wmsm_format_name(wmsm_format format);
+
+/* Reads nothing yet. What `source` points to is borrowed until the file is destroyed. With
+ * WMSM_FORMAT_UNKNOWN the format is found from the content. `curve` may be 0; it only decides for a
+ * file that names no curve and whose few points lie on two. One thread at a time may use a file. */
+WMSM_API wmsm_status wmsm_file_open(const wmsm_source *source, wmsm_format format, wmsm_curve curve,
+                                    wmsm_file **file, wmsm_error *error);
+
+/* Reads the headers, or all of a text file, and checks them against the file's length. Returns
+ * WMSM_PENDING when the source does; call it again then. A file that was opened with no format and
+ * is not recognised is no error: it has WMSM_FORMAT_UNKNOWN and no sections. One that is recognised
+ * but damaged gives WMSM_ERROR_FORMAT, and `info` still has its format. */
+WMSM_API wmsm_status wmsm_file_describe(wmsm_file *file, wmsm_file_info *info, wmsm_error *error);
+
+/* After wmsm_file_describe has succeeded. */
+WMSM_API wmsm_status wmsm_file_section(const wmsm_file *file, uint32_t index, wmsm_section *section,
+                                       wmsm_error *error);
+WMSM_API void wmsm_file_destroy(wmsm_file *file);
 
 /* What the header of a Groth16 key or of a witness says. The rest of the file is not checked. */
 typedef struct wmsm_circuit_info {

@@ -53,7 +53,7 @@ export interface EncodingFields {
   pointStride: number;
   fp2Order: "c0-first" | "c1-first";
   infinity: "zeros" | "ones" | "flag" | "top-bit" | "bool";
-  flags: "none" | "zcash" | "arkworks" | "gnark" | "barretenberg" | "snarkvm";
+  flags: "none" | "zcash" | "arkworks" | "gnark" | "barretenberg" | "snarkvm" | "halo2curves" | "halo2curves-old";
   compressed: boolean;
   unreduced: boolean;
   scalarBytes: number;

@@ -8,7 +8,7 @@
 
 enum { CAUSE_BYTES = 128 };
 
-/* A layout with the numbers that it implies. */
+/* A layout, and the constants that decoding or encoding under it needs. */
 struct codec {
     const struct group *group;
     const struct point_layout *layout;
@@ -16,11 +16,11 @@ struct codec {
     unsigned first, end; /* the elements that are stored, among x.c0 [x.c1] y.c0 [y.c1] */
     unsigned sign_first; /* the first element of the coordinate whose sign the flags give */
     uint64_t p[MAX_ELEMENT_WORDS];
-    bool converts;        /* the stored form is not the host's; then: */
-    field_element factor; /* scales from one form to the other */
+    bool converts;        /* the stored Montgomery factor differs from the host's */
+    field_element factor; /* if so, multiplying by this converts an element */
 };
 
-/* Scaling by the factor multiplies by 2^exponent. */
+/* Converting an element multiplies it by 2^exponent mod p. */
 static struct codec codec_of(const struct group *group, const struct point_layout *layout,
                              int exponent) {
     const bool edwards = group->shape == SHAPE_EDWARDS;
@@ -61,6 +61,7 @@ static bool is_filled(const uint8_t *bytes, size_t count, uint8_t fill) {
     return true;
 }
 
+/* In Fp2, parity is that of c0 and size that of c1; if that half is zero, the other decides. */
 static bool has_sign(const struct codec *codec, const uint64_t *host_point) {
     static const uint64_t to_plain[MAX_ELEMENT_WORDS] = {1};
     const unsigned n = codec->words, degree = codec->group->degree;
@@ -73,7 +74,7 @@ static bool has_sign(const struct codec *codec, const uint64_t *host_point) {
     return !words_less(twice, codec->p, n);
 }
 
-/* Decoding. A step that fails returns false and words the cause. */
+/* Decoding. A step that fails returns false and writes the reason to `cause`. */
 
 #define REJECT(...) (snprintf(cause, CAUSE_BYTES, __VA_ARGS__), false)
 

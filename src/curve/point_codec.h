@@ -1,4 +1,4 @@
-/* Points between a caller's bytes and host points. */
+/* Converts points from a caller's encoding to host points (see group.h), and back. */
 #ifndef WMSM_CURVE_POINT_CODEC_H
 #define WMSM_CURVE_POINT_CODEC_H
 

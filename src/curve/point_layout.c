@@ -21,6 +21,7 @@ static const struct flag_scheme zcash = {3, {[0] = TAG_FINITE, [2] = TAG_INFINIT
 static const struct flag_scheme zcash_compressed = {
     3, {[4] = TAG_FINITE, [5] = TAG_SIGNED, [6] = TAG_INFINITY}};
 static const struct flag_scheme arkworks = {2, {TAG_FINITE, TAG_INFINITY, TAG_SIGNED}};
+static const struct flag_scheme halo2curves_old = {2, {TAG_FINITE, TAG_SIGNED, TAG_INFINITY}};
 static const struct flag_scheme snarkvm = {2, {TAG_FINITE, TAG_INFINITY_LOOSE}};
 static const struct flag_scheme gnark_short = {2, {TAG_FINITE}};
 static const struct flag_scheme gnark_short_compressed = {
@@ -29,6 +30,11 @@ static const struct flag_scheme gnark_short_compressed = {
 /* The high bits of an element that no value uses. */
 static unsigned spare_bits(const struct group *group, const wmsm_encoding *encoding) {
     return 8 * group->element_bytes - natural_bits(&group->constants()->p) - encoding->unreduced;
+}
+
+static bool has_halo2curves_flags(const wmsm_encoding *encoding) {
+    return encoding->flags == WMSM_FLAGS_HALO2CURVES ||
+           encoding->flags == WMSM_FLAGS_HALO2CURVES_OLD;
 }
 
 static const struct flag_scheme *flag_scheme(const struct group *group,
@@ -43,6 +49,8 @@ static const struct flag_scheme *flag_scheme(const struct group *group,
     case WMSM_FLAGS_ZCASH: return compressed ? &zcash_compressed : &zcash;
     case WMSM_FLAGS_ARKWORKS: return &arkworks;
     case WMSM_FLAGS_SNARKVM: return compressed ? &arkworks : &snarkvm;
+    case WMSM_FLAGS_HALO2CURVES: return compressed ? &arkworks : &no_flags;
+    case WMSM_FLAGS_HALO2CURVES_OLD: return compressed ? &halo2curves_old : &no_flags;
     case WMSM_FLAGS_BARRETENBERG: return compressed ? &sign_only : &no_flags;
     default: return encoding->infinity == WMSM_INFINITY_TOP_BIT ? &top_bit : &no_flags;
     }
@@ -59,13 +67,13 @@ static wmsm_status check_values(const struct group *group, const wmsm_encoding *
         {"element_bytes", encoding->element_bytes, WMSM_MAX_POINT_BYTES},
         {"fp2_order", encoding->fp2_order, WMSM_C1_FIRST},
         {"infinity", encoding->infinity, WMSM_INFINITY_BOOL},
-        {"flags", encoding->flags, WMSM_FLAGS_SNARKVM},
+        {"flags", encoding->flags, WMSM_FLAGS_HALO2CURVES_OLD},
         {"compressed", encoding->compressed, 1},
         {"unreduced", encoding->unreduced, 1},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].value > fields[i].most)
-            return refuse(error, "%s is %u, and at most %u is known", fields[i].name,
+            return refuse(error, "%s is %u, but the largest valid value is %u", fields[i].name,
                           fields[i].value, fields[i].most);
     if (encoding->element_bytes && encoding->element_bytes < group->element_bytes)
         return refuse(error, "element_bytes is %u, but an element of %s takes %u",
@@ -74,11 +82,13 @@ static wmsm_status check_values(const struct group *group, const wmsm_encoding *
     if (encoding->compressed && !has_flags)
         return refuse(error, "compressed points need flag bits for their sign");
     if (has_flags && encoding->infinity >= WMSM_INFINITY_TOP_BIT)
-        return refuse(error, "a top bit or a bool for infinity does not go with flag bits");
+        return refuse(error, "flag bits cannot be combined with a top bit or a bool for infinity");
     if (has_flags && encoding->element_bytes > group->element_bytes)
-        return refuse(error, "padded elements do not go with flag bits");
-    if (encoding->flags == WMSM_FLAGS_ZCASH && group->shape == SHAPE_EDWARDS)
-        return refuse(error, "ZCash's flag bits are not defined on %s", group->name);
+        return refuse(error, "flag bits cannot be combined with padded elements");
+    if ((encoding->flags == WMSM_FLAGS_ZCASH || has_halo2curves_flags(encoding)) &&
+        group->shape == SHAPE_EDWARDS)
+        return refuse(error, "these flag bits are not defined on the Edwards curve %s",
+                      group->name);
     if (encoding->flags == WMSM_FLAGS_SNARKVM && encoding->compressed &&
         group->shape == SHAPE_EDWARDS)
         return refuse(error,
@@ -112,18 +122,19 @@ static wmsm_status place_flags(const struct group *group, const wmsm_encoding *e
     }
     if (scheme->bits == 0) return WMSM_OK;
 
-    const bool in_last_element =
+    const bool may_add_byte =
         encoding->flags == WMSM_FLAGS_ARKWORKS || encoding->flags == WMSM_FLAGS_SNARKVM;
+    const bool in_last_element = may_add_byte || has_halo2curves_flags(encoding);
     const uint32_t width = group->element_bytes + layout->padding;
     layout->flag_shift = (uint8_t)(8 - scheme->bits);
     layout->flag_mask = (uint8_t)(0xFF << layout->flag_shift);
     layout->flag_offset = (in_last_element ? layout->bytes - width : 0) +
                           (layout->big_endian ? layout->padding : group->element_bytes - 1);
     if (scheme->bits <= spare_bits(group, encoding)) return WMSM_OK;
-    if (!in_last_element)
-        return refuse(error, "its flags take %u bits, and an element of %s has %u to spare",
+    if (!may_add_byte)
+        return refuse(error, "the flags take %u bits, but an element of %s has only %u unused",
                       scheme->bits, group->name, spare_bits(group, encoding));
-    layout->flag_offset = layout->bytes++; /* arkworks then adds a byte */
+    layout->flag_offset = layout->bytes++; /* arkworks gives the flags a byte of their own */
     layout->flag_mask = 0xFF;
     return WMSM_OK;
 }
@@ -142,7 +153,8 @@ wmsm_status point_layout_resolve(const struct group *group, const wmsm_encoding 
         .padding = encoding->element_bytes ? encoding->element_bytes - group->element_bytes : 0,
         .big_endian = is_big_endian(group, encoding),
         .compressed = encoding->compressed,
-        .sign_is_parity = encoding->flags == WMSM_FLAGS_BARRETENBERG,
+        .sign_is_parity =
+            encoding->flags == WMSM_FLAGS_BARRETENBERG || has_halo2curves_flags(encoding),
         .unreduced = encoding->unreduced,
         .montgomery_bits = encoding->montgomery_bits,
         .fill_is_infinity = has_infinity && encoding->infinity <= WMSM_INFINITY_ONES,
@@ -152,9 +164,10 @@ wmsm_status point_layout_resolve(const struct group *group, const wmsm_encoding 
     TRY(place_flags(group, encoding, layout, error));
     if (has_infinity && !layout->fill_is_infinity && point_layout_flags(layout, TAG_INFINITY) < 0 &&
         point_layout_flags(layout, TAG_INFINITY_LOOSE) < 0)
-        return refuse(error, "infinity is to be a flag, but these flag bits have none for it");
+        return refuse(error,
+                      "the infinity rule is a flag, but these flag bits have no infinity flag");
     if (layout->bytes > WMSM_MAX_POINT_BYTES)
-        return refuse(error, "a point would take %u bytes, and the most is %d", layout->bytes,
+        return refuse(error, "a point would take %u bytes, but the limit is %d", layout->bytes,
                       WMSM_MAX_POINT_BYTES);
     layout->stride = encoding->point_stride ? encoding->point_stride : layout->bytes;
     if (layout->stride < layout->bytes)

@@ -10,8 +10,8 @@
 /* What the flag bits of a point say. */
 enum point_tag {
     TAG_INVALID = 0,
-    TAG_FINITE = 1,         /* if compressed, the missing coordinate has no sign */
-    TAG_SIGNED = 2,         /* finite; if compressed, the missing coordinate has the sign */
+    TAG_FINITE = 1,         /* finite; if compressed, the omitted coordinate is even or small */
+    TAG_SIGNED = 2,         /* finite; if compressed, the omitted coordinate is odd or large */
     TAG_INFINITY = 3,       /* every element must be zero */
     TAG_INFINITY_LOOSE = 4, /* the elements are ignored */
 };
@@ -24,7 +24,7 @@ struct point_layout {
     uint32_t padding; /* zero bytes beyond the high end of each element */
     bool big_endian;
     bool compressed;
-    bool sign_is_parity; /* else "large": above (p - 1) / 2, judged on c1 unless that is zero */
+    bool sign_is_parity; /* the sign means odd, or else above (p - 1) / 2; see has_sign */
     bool unreduced;
     uint32_t montgomery_bits;
 
@@ -34,12 +34,12 @@ struct point_layout {
     uint32_t flag_offset;
     uint8_t flag_mask, flag_shift;
     uint8_t tags[8];
-    /* Looked at first: `bytes` bytes that all equal `fill` are infinity. */
+    /* If set, a point whose bytes all equal `fill` is infinity, whatever its flags would say. */
     bool fill_is_infinity;
     uint8_t fill;
 };
 
-/* `encoding` is whole: no NULL, no older size. */
+/* `encoding` is the library's own copy, with every field present; it is not NULL. */
 wmsm_status point_layout_resolve(const struct group *group, const wmsm_encoding *encoding,
                                  struct point_layout *layout, wmsm_error *error);
 

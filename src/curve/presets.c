@@ -5,13 +5,14 @@
 
 #include "base/error.h"
 
-/* Where a preset depends on the group. */
+/* The ways in which a preset depends on the group. */
 enum trait {
-    MONTGOMERY = 1,   /* R is 2 to the width of an element */
-    BOOL_PADDED = 2,  /* 8 bytes follow the coordinates, the first being the bool */
-    ZCASH_ON_381 = 4, /* ark-bls12-381 has a serialiser of its own */
-    ZEROS_IF_TWO_BITS =
-        8, /* with under three spare bits, uncompressed gnark has no infinity flag */
+    MONTGOMERY = 1,        /* R is 2 to the width of an element */
+    BOOL_PADDED = 2,       /* 8 bytes follow the coordinates, the first being the bool */
+    ZCASH_ON_381 = 4,      /* ark-bls12-381 has a serialiser of its own */
+    ZEROS_IF_TWO_BITS = 8, /* gnark's uncompressed infinity has a flag only if 3 bits are unused */
+    ONLY_BN254_CYCLE = 16, /* BN254's two groups and Grumpkin; elsewhere the producer differs */
+    ONLY_256_BIT_G1 = 32   /* Weierstrass curves over a prime field of 32 bytes */
 };
 
 #define BIG .byte_order = WMSM_BIG_ENDIAN
@@ -54,7 +55,20 @@ static const struct preset {
     {"barretenberg-memory", 0, {BARRETENBERG_MEMORY(256)}},
     {"barretenberg-wasm", 0, {BARRETENBERG_MEMORY(261)}},
     {"zprize", 0, {0}},
+    {"halo2curves", ONLY_BN254_CYCLE, {BELOW_R}},
+    {"halo2curves-compressed", ONLY_BN254_CYCLE, {FLAGS(HALO2CURVES), COMPRESSED, BELOW_R}},
+    {"halo2curves-old-compressed", ONLY_BN254_CYCLE, {FLAGS(HALO2CURVES_OLD), COMPRESSED, BELOW_R}},
+    {"halo2curves-memory", MONTGOMERY, {MONTGOMERY_SCALARS}},
+    /* Like barretenberg's, its one flag is the top bit of x, and says that y is odd. */
+    {"pasta-compressed", ONLY_256_BIT_G1, {.flags = WMSM_FLAGS_BARRETENBERG, COMPRESSED, BELOW_R}},
 };
+
+static bool preset_serves(const struct preset *preset, const struct group *group) {
+    if (preset->traits & ONLY_BN254_CYCLE)
+        return group->id == WMSM_BN254 || group->id == WMSM_BN254_G2 || group->id == WMSM_GRUMPKIN;
+    return !(preset->traits & ONLY_256_BIT_G1) ||
+           (group->shape == SHAPE_WEIERSTRASS && group_host_point_bytes(group) == 64);
+}
 
 static wmsm_encoding preset_encoding(const struct preset *preset, const struct group *group) {
     const bool edwards = group->shape == SHAPE_EDWARDS;
@@ -95,6 +109,9 @@ wmsm_status preset_find(const char *name, const struct group *group, wmsm_encodi
                         wmsm_error *error) {
     for (size_t i = 0; i < COUNT_OF(presets); i++) {
         if (strcmp(presets[i].name, name) != 0) continue;
+        if (!preset_serves(&presets[i], group))
+            return fail(error, WMSM_ERROR_ARGUMENT, "\"%s\" cannot hold points of %s", name,
+                        group->name);
         struct point_layout layout;
         wmsm_error cause;
         *encoding = preset_encoding(&presets[i], group);
@@ -124,7 +141,7 @@ static const char *fitting_preset(const struct point_source *source, bool compre
     for (size_t i = 0; i < COUNT_OF(presets); i++) {
         const wmsm_encoding encoding = preset_encoding(&presets[i], source->group);
         struct point_source trial = *source;
-        if (encoding.compressed != compressed ||
+        if (encoding.compressed != compressed || !preset_serves(&presets[i], source->group) ||
             point_layout_resolve(source->group, &encoding, &trial.layout, NULL) != WMSM_OK ||
             bytes < trial.layout.bytes)
             continue;

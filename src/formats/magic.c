@@ -4,8 +4,6 @@
 
 #include "base/integer.h"
 
-enum { LONGEST_SIGNATURE = 32 };
-
 #define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
 
 static const struct signature {
@@ -17,11 +15,12 @@ static const struct signature {
     {SIGNATURE("wtns"), "a witness (.wtns)"},
     {SIGNATURE("ptau"), "a powers-of-tau file (.ptau)"},
     {SIGNATURE("r1cs"), "a constraint system (.r1cs)"},
-    {SIGNATURE("\0asm"), "a WebAssembly module"},
+    {SIGNATURE("\0asm\1\0\0\0"), "a WebAssembly module"},
     {SIGNATURE("\x1f\x8b\x08"), "compressed with gzip; unpack it first"},
     {SIGNATURE("\x28\xb5\x2f\xfd"), "compressed with zstd; unpack it first"},
     {SIGNATURE("\xfd\x37zXZ\0"), "compressed with xz; unpack it first"},
-    {SIGNATURE("PK\x03\x04"), "a zip archive; unpack it first"},
+    {SIGNATURE("\x93NUMPY"), "a NumPy array; write its bytes with tofile()"},
+    {SIGNATURE("PK\x03\x04"), "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
     {SIGNATURE("version https://git-lfs"),
      "a Git LFS pointer; fetch its content with git lfs pull"},
     {SIGNATURE("<!DOCTYPE"), "a web page; check the address that it was downloaded from"},
@@ -34,15 +33,21 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *prefix, s
     return size >= prefix_size && memcmp(bytes, prefix, prefix_size) == 0;
 }
 
+const char *describe_signature(const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (starts_with(bytes, size, signatures[i].bytes, signatures[i].size))
+            return signatures[i].description;
+    return NULL;
+}
+
 wmsm_status expect_magic(struct reader *reader, const char *magic, wmsm_error *error) {
     const uint8_t *bytes;
     size_t size;
     TRY(reader_peek(reader, 0, LONGEST_SIGNATURE, &bytes, &size, error));
     if (starts_with(bytes, size, magic, strlen(magic))) return WMSM_OK;
     if (size == 0) return fail_format(error, "the file is empty");
-    for (const struct signature *known = signatures; known < signatures + COUNT_OF(signatures);
-         known++)
-        if (starts_with(bytes, size, known->bytes, known->size))
-            return fail_format(error, "the file is not a .%s: it is %s", magic, known->description);
+    const char *description = describe_signature(bytes, size);
+    if (description)
+        return fail_format(error, "the file is not a .%s: it is %s", magic, description);
     return fail_format(error, "the file is not a .%s: it does not start with \"%s\"", magic, magic);
 }

@@ -18,7 +18,7 @@ struct reader {
     uint64_t end; /* no byte from here on exists: the length, or where a read found the end */
 };
 
-/* `source` is whole: no NULL, no older size. Fails unless it has bytes or a function. */
+/* `source` is the library's own copy. Fails unless it has bytes or a function. */
 wmsm_status reader_init(struct reader *reader, const wmsm_source *source, wmsm_error *error);
 /* Wipes the window, which may have held a witness. Accepts a zeroed reader. */
 void reader_release(struct reader *reader);

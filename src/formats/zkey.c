@@ -12,8 +12,9 @@ enum { GROTH16_SECTIONS = (2 << ZKEY_H) - (1 << ZKEY_IC) };
 enum { COEFFICIENT_COUNT_BYTES = 4 };
 
 const char *zkey_section_name(enum zkey_section section) {
-    static const char *const names[] = {"IC", "coefficients", "A", "B1", "B2", "C", "H"};
-    return names[section - ZKEY_IC];
+    static const char *const names[] = {
+        [ZKEY_IC] = "IC", "coefficients", "A", "B1", "B2", "C", "H"};
+    return (size_t)section < COUNT_OF(names) ? names[section] : NULL;
 }
 
 const struct group *zkey_section_group(const struct zkey_header *header,

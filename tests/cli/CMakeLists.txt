@@ -9,7 +9,7 @@ target_compile_definitions(wmsm_cli_test_support
   PRIVATE WMSM_PROGRAM="$<TARGET_FILE:wmsm_cli>")
 add_dependencies(wmsm_cli_test_support wmsm_cli)
 
-foreach(name bench compute headers proofs streams text usage vectors)
+foreach(name bench compute headers proofs setups streams text usage vectors)
   wmsm_add_test(cli_${name} PUBLIC SOURCES test_${name}.c LIBRARIES wmsm_cli_test_support)
 endforeach()
 wmsm_add_test(cli_ntt PUBLIC SOURCES test_ntt.c LIBRARIES wmsm_cli_test_support wmsm_test_transforms)

@@ -107,7 +107,7 @@ static void files_that_cannot_be_read_are_refused(void **state) {
     assert_refused(run(COMPUTE " --scalars folder"), "folder: is a directory");
     assert_refused(run(COMPUTE " --section A"), "p.bin|no sections");
     assert_refused(run(COMPUTE " --points-format blob"), "p.bin|holds no points");
-    assert_refused(run(COMPUTE " --points-format zkey"), "p.bin|does not start as a .zkey");
+    assert_refused(run(COMPUTE " --points-format zkey"), "p.bin|is not a .zkey");
     assert_refused(run(COMPUTE " --points-format zcash"), "p.bin|bn254");
     assert_refused(run(COMPUTE " --scalars-format LE2"), "--scalars-format|LE2|mont|blob");
     assert_refused(run("compute " SAMPLE_FILES), "--curve is required");

@@ -88,21 +88,21 @@ static void a_header_is_not_believed(void **state) {
     (void)state;
     const struct sample *sample = forge_both(WMSM_BN254);
     write_changed("key.zkey", 4, 9, 4);
-    assert_refused(run(PLONK), "key.zkey: is version 9");
+    assert_refused(run(PLONK), "key.zkey: the file is version 9");
     write_changed("key.zkey", 8, UINT32_MAX, 4);
     assert_refused(run(PLONK), "key.zkey|claims 4294967295 sections and holds 3");
-    write_changed("key.zkey", 12, 1, 4);
-    assert_refused(run(PLONK), "key.zkey: has section 1 twice");
+    write_changed("key.zkey", forge.section - 12, 14, 4);
+    assert_refused(run(PLONK), "key.zkey: the file has section 14 twice");
     write_changed("key.zkey", 12, 15, 4);
-    assert_refused(run(PLONK), "key.zkey: lacks section 14");
+    assert_refused(run(PLONK), "key.zkey: the file lacks section 14");
     write_changed("key.zkey", 16, UINT64_MAX - 3, 8);
     assert_refused(run(PLONK), "key.zkey: section 14 is cut short");
     write_changed("key.zkey", forge.section, UINT32_MAX, 4);
     assert_refused(run(PLONK), "key.zkey: section 2, a header, is cut short");
     write_changed("key.zkey", forge.section + 4, 0, 1);
-    assert_refused(run(PLONK), "key.zkey: its modulus");
+    assert_refused(run(PLONK), "key.zkey: the file's modulus");
     write_changed("key.zkey", forge.section + 40, 0, 1);
-    assert_refused(run(PLONK), "key.zkey: its group order");
+    assert_refused(run(PLONK), "key.zkey: the file's group order");
     write_changed("key.zkey", 24 + 7 * 64, 0, 8);
     assert_refused(run(PLONK), "key.zkey: section PTau: point 7: ");
 
@@ -168,18 +168,19 @@ static void a_kzg_setup_must_match_its_counts(void **state) {
     snprintf(text, sizeof text, "2\n0\nc0%094d\nc0%094d\n", 0, 0);
     write_text("setup.txt", text);
     assert_true(flag_of(json_of(run(SETUP " --json")), "infinity"));
-    assert_refused(run(SETUP " --section monomial"), "setup.txt: ends before the monomial");
+    assert_refused(run(SETUP " --section monomial"), "setup.txt: has no section monomial");
     assert_refused(run(SETUP " --curve bn254"), "setup.txt|is on bls12-381, not bn254");
 
     snprintf(text, sizeof text, "2\n0\nc0%094d\nc0%092d\n", 0, 0);
     write_text("setup.txt", text);
     assert_refused(run(SETUP), "setup.txt: line 4|96 hex digits");
-    write_text("setup.txt", "536870912\n65\nc0\n");
-    assert_refused(run(SETUP), "setup.txt: has 1 lines of points");
+    snprintf(text, sizeof text, "536870912\n65\nc0%094d\n", 0);
+    write_text("setup.txt", text);
+    assert_refused(run(SETUP), "setup.txt: the file has 1 lines of points");
     write_text("setup.txt", "3\n0\n");
     assert_refused(run(SETUP), "setup.txt|no power of two");
     write_text("setup.txt", "{\n");
-    assert_refused(run(SETUP), "setup.txt: line 1");
+    assert_refused(run(SETUP), "setup.txt: line|cut short");
 }
 
 int main(void) {

@@ -212,15 +212,15 @@ static void impossible_encodings_are_refused(void **state) {
         const char *cause;
     } cases[] = {
         {WMSM_BN254, {.compressed = 1}, "need flag bits"},
-        {WMSM_BN254, {.flags = WMSM_FLAGS_ZCASH}, "2 to spare"},
-        {WMSM_BN254, {.infinity = WMSM_INFINITY_FLAG}, "none for it"},
+        {WMSM_BN254, {.flags = WMSM_FLAGS_ZCASH}, "only 2 unused"},
+        {WMSM_BN254, {.infinity = WMSM_INFINITY_FLAG}, "no infinity flag"},
         {WMSM_BN254, {.element_bytes = 16}, "takes 32"},
         {WMSM_BN254, {.point_stride = 63}, "takes 64"},
         {WMSM_BN254, {.unreduced = 2}, "unreduced is 2"},
         {WMSM_BN254, {.scalar_bytes = 33}, "scalar_bytes"},
         {WMSM_BN254, {.scalar_stride = 31}, "scalar_stride"},
         {WMSM_BN254_G2, {.element_bytes = 128}, "512 bytes"},
-        {WMSM_PALLAS, {.unreduced = 1, .infinity = WMSM_INFINITY_TOP_BIT}, "0 to spare"},
+        {WMSM_PALLAS, {.unreduced = 1, .infinity = WMSM_INFINITY_TOP_BIT}, "only 0 unused"},
         {WMSM_ED_BLS12_377, {.flags = WMSM_FLAGS_SNARKVM, .compressed = 1}, "keep x"},
     };
     wmsm_error error;

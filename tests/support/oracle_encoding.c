@@ -71,10 +71,13 @@ static int flags_of(const struct oracle *o, const wmsm_encoding *e, struct oracl
     const bool infinite = oracle_equal(a, o->identity), large = element_is_large(&o->field, a.y);
     if (e->flags == WMSM_FLAGS_BARRETENBERG) return e->compressed && (a.y.c[0][0] & 1) ? 0x80 : 0;
     if (o->edwards) return e->compressed && large ? 0x80 : 0;
+    const bool odd = e->compressed && (a.y.c[0][0] & 1);
     switch (e->flags) {
     case WMSM_FLAGS_ZCASH: return zcash_flags(e->compressed, infinite, large);
     case WMSM_FLAGS_ARKWORKS: return (infinite ? 0x40 : 0) | (large ? 0x80 : 0);
     case WMSM_FLAGS_SNARKVM: return (infinite ? 0x40 : 0) | (large && e->compressed ? 0x80 : 0);
+    case WMSM_FLAGS_HALO2CURVES: return (infinite ? 0x40 : 0) | (odd ? 0x80 : 0);
+    case WMSM_FLAGS_HALO2CURVES_OLD: return (infinite ? 0x80 : 0) | (odd ? 0x40 : 0);
     case WMSM_FLAGS_GNARK:
         if (spare_bits(o) >= 3) return zcash_flags(e->compressed, infinite, large);
         if (!e->compressed) return 0;

@@ -50,7 +50,7 @@ export const encoding = sized({
   pointStride: u32,
   fp2Order: oneOf("c0-first", "c1-first"),
   infinity: oneOf("zeros", "ones", "flag", "top-bit", "bool"),
-  flags: oneOf("none", "zcash", "arkworks", "gnark", "barretenberg", "snarkvm"),
+  flags: oneOf("none", "zcash", "arkworks", "gnark", "barretenberg", "snarkvm", "halo2curves", "halo2curves-old"),
   compressed: flag,
   unreduced: flag,
   scalarBytes: u32,
