@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+enum { LOG_LONG = 22 };
+
 /* A table in one part spares a product for each value, but the host has to make it, and the GPU's
  * cache to hold it. */
 static unsigned most_whole_bits(unsigned log_count) {
@@ -66,7 +68,9 @@ wmsm_status ntt_plan_make(const struct transform *transform, wmsm_field layout, 
     *plan = (struct ntt_plan){.transform = *transform, .log_segment = log2_up(segment_items)};
     TRY(limbs_choose(transform->field, layout, 1, &plan->limbs, error));
 
-    const unsigned most_levels = log2_up(lanes) + 1;
+    /* With the most levels a workgroup has one line, and reads lone values, megabytes apart in a
+     * long transform. At 2^24 values that has taken an H200 three times as long. */
+    const unsigned most_levels = MAX(1, log2_up(lanes) + (transform->log_count <= LOG_LONG));
     const unsigned within = MIN(transform->log_count, plan->log_segment);
     const unsigned across = transform->log_count - within;
     const unsigned passes = MAX(1, (unsigned)divide_up(within, most_levels));
