@@ -4,6 +4,7 @@
 #include "base/curves.h"
 #include "files/formats.h"
 #include "forge.h"
+#include "groth16/json.h"
 #include "runtime/records.h"
 
 #include <string.h>
@@ -191,6 +192,29 @@ static wmsm_status append(void *stream, const void *bytes, size_t count) {
     return WMSM_OK;
 }
 
+static void seed_claim(wmsm_context *context, wmsm_curve curve, const wmsm_source *zkey,
+                       const wmsm_source *wtns) {
+    const wmsm_groth16_key_request load = {.size = sizeof load, .zkey = zkey};
+    struct proof_points proof;
+    uint8_t signals[2 * SCALAR_BYTES];
+    wmsm_groth16_prove_request request = {.size = sizeof request,
+                                          .wtns = wtns,
+                                          .a = proof.a,
+                                          .b = proof.b,
+                                          .c = proof.c,
+                                          .public_signals = signals};
+    require(wmsm_groth16_key_load(context, &load, &request.key, NULL) == WMSM_OK);
+    require(wmsm_groth16_prove(context, &request, NULL, NULL) == WMSM_OK);
+    json_t *files = json_pack("[ooo]", verifying_key_to_json(request.key, &(struct failure){0}),
+                              signals_to_json(signals, 2), proof_to_json(curve, &proof));
+    char *text = json_dumps(files, JSON_COMPACT);
+    require(text);
+    write_seed("claims", "", 0, text, strlen(text));
+    free(text);
+    json_decref(files);
+    wmsm_groth16_key_destroy(request.key);
+}
+
 static void seed_key(wmsm_curve curve, wmsm_witness_kind kind) {
     char *zkey, *wtns;
     size_t zkey_size, wtns_size;
@@ -205,11 +229,15 @@ static void seed_key(wmsm_curve curve, wmsm_witness_kind kind) {
                                                    .write_wtns = append,
                                                    .wtns_user = wtns_stream};
     wmsm_context *context;
-    require(zkey_stream && wtns_stream && wmsm_context_create(NULL, &context, NULL) == WMSM_OK);
+    const wmsm_options options = {.size = sizeof options, .device = WMSM_DEVICE_CPU};
+    require(zkey_stream && wtns_stream && wmsm_context_create(&options, &context, NULL) == WMSM_OK);
     require(wmsm_groth16_generate(context, &request, NULL) == WMSM_OK && fclose(wtns_stream) == 0);
     append(zkey_stream, wtns, wtns_size);
     require(fclose(zkey_stream) == 0);
     write_seed("keys", &(uint16_t){(uint16_t)wtns_size}, 2, zkey, zkey_size);
+    seed_claim(context, curve,
+               &(wmsm_source){sizeof(wmsm_source), .length = zkey_size - wtns_size, .bytes = zkey},
+               &(wmsm_source){sizeof(wmsm_source), .length = wtns_size, .bytes = wtns});
     wmsm_context_destroy(context);
     free(zkey);
     free(wtns);

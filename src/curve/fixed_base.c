@@ -16,8 +16,11 @@ struct batch {
     uint32_t owners[FIXED_BASE_BATCH];     /* of the pairs, as indices of `sums` */
 };
 
+/* Of one window. */
+static size_t entries_of(const struct fixed_base *base) { return ((size_t)1 << base->width) / 2; }
+
 static uint8_t *entry(const struct fixed_base *base, unsigned window, size_t multiple) {
-    const size_t index = ((size_t)window << (base->width - 1)) + multiple - 1;
+    const size_t index = window * entries_of(base) + multiple - 1;
     return base->table + index * group_host_point_bytes(base->group);
 }
 
@@ -43,7 +46,7 @@ static void fill_window(void *argument, size_t window, unsigned worker) {
     const struct table_filling *filling = argument;
     const struct fixed_base *base = filling->base;
     struct batch *batch = &filling->batches[worker];
-    for (size_t known = 1, count; known < (size_t)1 << (base->width - 1); known += count) {
+    for (size_t known = 1, count; known < entries_of(base); known += count) {
         count = MIN(known, FIXED_BASE_BATCH);
         for (size_t i = 0; i < count; i++)
             batch->pairs[i] = (struct pair){.a.point = entry(base, (unsigned)window, known),
@@ -54,7 +57,7 @@ static void fill_window(void *argument, size_t window, unsigned worker) {
 }
 
 size_t fixed_base_bytes(const struct fixed_base *base) {
-    return ((size_t)base->windows << (base->width - 1)) * group_host_point_bytes(base->group);
+    return base->windows * entries_of(base) * group_host_point_bytes(base->group);
 }
 
 wmsm_status fixed_base_create(struct fixed_base *base, struct pool *pool, const struct group *group,

@@ -14,10 +14,10 @@ void group_negate_host_point(const struct group *group, uint64_t *host_point) {
 void group_generator(const struct group *group, uint64_t *host_point) {
     const struct group_constants *constants = group->constants();
     const unsigned words = group->element_bytes / 8, count = 2 * group->degree;
-    for (unsigned i = 0; i < count; i++) {
-        const natural *coordinate =
-            i < group->degree ? constants->generator_x : constants->generator_y;
-        natural_to_words(host_point + i * words, words, &coordinate[i % group->degree]);
+    for (unsigned i = 0; i < group->degree; i++) {
+        natural_to_words(host_point + i * words, words, &constants->generator_x[i]);
+        natural_to_words(host_point + (group->degree + i) * words, words,
+                         &constants->generator_y[i]);
     }
     group->base_field->scale(host_point, host_point, &group->base_field->constants()->r_squared,
                              count);

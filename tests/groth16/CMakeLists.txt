@@ -13,6 +13,8 @@ wmsm_add_test_program(groth16_gpu SOURCES gpu.c LIBRARIES wmsm_groth16_support)
 wmsm_add_test_command(groth16_gpu_bn254 GPU COMMAND test_groth16_gpu bn254 wide adapter)
 wmsm_add_test_command(groth16_gpu_bls12-381 GPU COMMAND test_groth16_gpu bls12-381 wide compat
                       LABELS shaders)
+wmsm_add_test_command(groth16_parts_gpu GPU COMMAND test_groth16_parts gpu)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # it wraps calls of the C library
   wmsm_add_test(groth16_secrets SOURCES secrets.c LIBRARIES wmsm_groth16_support)
   target_link_options(test_groth16_secrets PRIVATE

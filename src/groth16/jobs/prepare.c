@@ -15,7 +15,7 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
 static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *progress,
                             wmsm_error *error) {
     struct key_prepare_job *self = (struct key_prepare_job *)job;
-    *progress = self->readiness.stage / (KEY_PLACING + 1.0);
+    *progress = (double)self->readiness.stage / (KEY_PLACING + 1);
     return gpu_key_make_ready(self->key->gpu, adapter, &self->key->tuning, &self->readiness, error);
 }
 
