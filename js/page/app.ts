@@ -5,20 +5,22 @@ import { canRun, type Config, LOG_N } from "./config.js";
 import { byId, element, showStatus } from "./dom.js";
 import type { History } from "./history.js";
 import * as msm from "./msm-trials.js";
+import { proof, withProofCurve } from "./proof-trial.js";
 import type { Result } from "./result.js";
 import type { Visit } from "./summary.js";
 import { type Trial, variantName } from "./trial.js";
 
-const TRIALS = {
+type TrialName = "proof" | "selftest" | "msm" | "sweep" | "first" | "chart" | "cross";
+
+const TRIALS: Record<TrialName, Trial> = {
+  proof: { title: "Groth16 proof", needsGpu: false, run: proof, adjust: withProofCurve },
   selftest: { title: "Self-test", needsGpu: true, run: msm.selftest },
   msm: { title: "One MSM", needsGpu: false, run: msm.oneMsm },
   sweep: { title: "A/B sweep", needsGpu: true, run: msm.sweep },
   first: { title: "First runs", needsGpu: true, run: msm.firstRuns },
   chart: { title: "GPU vs CPU", needsGpu: false, run: msm.gpuAgainstCpu },
   cross: { title: "Cross-check", needsGpu: false, run: msm.crossCheck },
-} satisfies Record<string, Trial>;
-
-type TrialName = keyof typeof TRIALS;
+};
 
 /** First runs leads, since the others would leave it nothing to compile. */
 const ALL: TrialName[] = ["first", "selftest", "msm", "sweep", "chart"];
@@ -70,7 +72,8 @@ export class App {
   }
 
   async #runTrial(name: TrialName, signal: AbortSignal, progress: Progress): Promise<Result> {
-    const [config, context, start] = [this.#config, this.#context, performance.now()];
+    const config = TRIALS[name].adjust?.(this.#config) ?? this.#config;
+    const [context, start] = [this.#context, performance.now()];
     const result: Result = {
       trial: name,
       title: TRIALS[name].title,
@@ -81,6 +84,7 @@ export class App {
       status: "running",
       started: new Date().toISOString(),
       hidden: document.hidden,
+      software: this.#adapter?.software ?? false,
       failures: [],
       table: { rows: [] },
       data: [],
@@ -131,7 +135,7 @@ export class App {
       void this.#showChoice();
     };
 
-    for (const name of ["all", ...ALL] as const) {
+    for (const name of ["proof", "all", ...ALL] as const) {
       const button = byId("button", `run-${name}`);
       button.disabled = name !== "all" && !this.#canRun(name);
       button.onclick = () => void this.run(name);
@@ -143,9 +147,7 @@ export class App {
 
 function describe(choice: Choice | null): string {
   if (!choice) return "no GPU";
-  const { adapter, tuning } = choice;
-  const variant = `${variantName(tuning)}, ${tuning.field} layout`;
-  return `the ${adapter.software ? "software adapter" : "GPU"}'s default is ${variant}`;
+  return `the GPU's default is ${variantName(choice.tuning)}, ${choice.tuning.field} layout`;
 }
 
 function enableControls(enabled: boolean): void {

@@ -8,11 +8,14 @@ import { summaryJson, summaryMarkdown, type Visit } from "./summary.js";
 /** The first report gets this head start, since a bad driver can take the page down with it. */
 const HEAD_START_MS = 1000;
 
+const TRIALS = { proof: "proof", bench: "all", "cross-check": "cross" } as const;
+
 export async function autorun(visit: Visit, history: History, reporter: Reporter): Promise<void> {
   const { link, environment } = visit;
   const { autorun } = link.config;
   const sent = reporter.send("env", { autorun, environment, warnings: link.warnings });
   if (!autorun || autorun === "env-probe") return deliver(sent, "Done");
+  const what = TRIALS[autorun];
   await Promise.race([sent, sleep(HEAD_START_MS)]);
 
   try {
@@ -30,7 +33,7 @@ export async function autorun(visit: Visit, history: History, reporter: Reporter
     using _heartbeat = reporter.heartbeat(() => byId("p", "status").textContent);
     const { App } = await import("./app.js");
     const app = await App.start(visit, history);
-    return await app.run(autorun === "bench" ? "all" : "cross");
+    return await app.run(what);
   }
 }
 

@@ -5,18 +5,19 @@ import { type Curve, curves, type Tuning } from "../src/types.js";
 export const LOG_N = { least: 4, most: 20 };
 const MOST_ITEMS = 8;
 const MOST_QUERY_LENGTH = 2000;
-const PARAMETERS = "curve accum field logn sweep first chart cross g reps autorun id cfg".split(
-  " ",
-);
+const PARAMETERS =
+  "curve accum field proof logn sweep first chart cross g reps autorun id cfg".split(" ");
 
 export interface Config {
-  autorun?: "env-probe" | "bench" | "cross-check";
+  autorun?: "env-probe" | "proof" | "bench" | "cross-check";
   /** Names the run in its reports. */
   id: string;
   curve: Curve;
   tuning: Tuning;
   reps: number;
   g: number[];
+  /** The size of the proof, as log2 of its constraints. */
+  proof: number;
   /** This and the rest are sizes, as log2 of the terms. */
   logn: number;
   sweep: number[];
@@ -94,13 +95,14 @@ function parseConfig(query: URLSearchParams): Config {
   if (!canRun(curve, tuning)) throw new Error(`on ${curve}, accum must be auto or xyzz`);
 
   return {
-    autorun: choice("autorun", ["env-probe", "bench", "cross-check"]),
+    autorun: choice("autorun", ["env-probe", "proof", "bench", "cross-check"]),
     id: (query.get("id") ?? "").slice(0, 100),
     curve,
     tuning,
     reps: integer("reps", query.get("reps") ?? "8", { least: 1, most: 32 }),
     // A whole workgroup of 64 has lost an Adreno device, so it runs only if the URL asks for it.
     g: powersOfTwo("g", list("g", "1,8,16,32", { least: 1, most: 64 })),
+    proof: integer("proof", query.get("proof") ?? "14", { least: 4, most: 18 }),
     logn: integer("logn", query.get("logn") ?? "14"),
     sweep: list("sweep", "12,14,16"),
     first: list("first", "16,17,18,19,20"),

@@ -25,7 +25,7 @@ export class History {
     let card = this.#cards.get(result);
     if (!card) {
       this.#cards.set(result, (card = element("article", {})));
-      byId("div", "results").prepend(card);
+      byId("div", result.trial === "proof" ? "proofs" : "results").prepend(card);
     }
     card.replaceChildren(...draw(result));
     store(this.results);
@@ -49,11 +49,19 @@ function draw(result: Result): Element[] {
   return [
     element("header", {}, element("h3", {}, title), badge),
     ...caveats(result).map((text) => paragraph("alert", text)),
+    ...(result.headline ? [headline(result.headline)] : []),
     ...(result.chart ? [chart(result.chart)] : []),
     tableElement(table),
     ...(table.note ? [paragraph("quiet", table.note)] : []),
     paragraph("quiet", describeRun(result)),
   ];
+}
+
+function headline(figures: [label: string, figure: string][]): HTMLElement {
+  const items = figures.map(([label, figure]) =>
+    element("p", {}, `${label} `, element("strong", {}, figure)),
+  );
+  return element("div", { className: "headline" }, ...items);
 }
 
 // Storage can be full, or barred by the browser's settings. The page then only forgets on a reload.

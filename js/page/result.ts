@@ -10,6 +10,8 @@ export interface Figures {
   /** The same figures unrounded, for JSON. */
   data: object[];
   chart?: ChartPoint[];
+  /** A few figures to show large, above the table. */
+  headline?: [label: string, figure: string][];
 }
 
 export const STATUS_NAMES = {
@@ -36,6 +38,8 @@ export interface Result extends Figures {
   elapsedMs?: number;
   /** The page was out of sight for a part of the run. */
   hidden: boolean;
+  /** The adapter is a software one. */
+  software: boolean;
   failures: string[];
 }
 
@@ -45,7 +49,9 @@ export function describeRun({ setting, started, elapsedMs }: Result): string {
 }
 
 /** Every reason not to take the figures at face value. */
-export function caveats({ failures, hidden }: Result): string[] {
-  const slowed = "The page was hidden during this run, so its times may be too long.";
-  return hidden ? [...failures, slowed] : failures;
+export function caveats({ failures, hidden, software }: Result): string[] {
+  const all = [...failures];
+  if (hidden) all.push("The page was hidden during this run, so its times may be too long.");
+  if (software) all.push("This “GPU” is a software adapter, which runs on the CPU.");
+  return all;
 }

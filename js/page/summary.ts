@@ -38,7 +38,8 @@ export function summaryMarkdown({ link, environment }: Visit, results: Result[])
   for (const result of results) {
     const status = result.status === "done" ? "" : ` (${STATUS_NAMES[result.status]})`;
     const title = `${result.title}, ${result.curve}${status}`;
-    sections.push(toMarkdown(title, result.table, [describeRun(result), ...caveats(result)]));
+    const table = { ...result.table, rows: [...(result.headline ?? []), ...result.table.rows] };
+    sections.push(toMarkdown(title, table, [describeRun(result), ...caveats(result)]));
   }
   if (environment.adapter) sections.push(toMarkdown("Limits", limitsTable(environment)));
   return `${sections.join("\n\n")}\n`;

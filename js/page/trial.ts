@@ -21,6 +21,8 @@ export interface Run {
 export interface Trial {
   title: string;
   needsGpu: boolean;
+  /** The settings that it really uses, if it cannot take all. */
+  adjust?(config: Config): Config;
   run(run: Run): Promise<void>;
 }
 

@@ -71,6 +71,13 @@ test("without WebGPU, cross-check checks the CPU and is not ok", async (t) => {
   assert.deepEqual([ok, results.failures], [false, ["This browser has no WebGPU."]]);
 });
 
+test("a proof runs unattended, on the CPU where there is no more", async (t) => {
+  await open(t, "autorun=proof&id=proof&proof=6&curve=bls12-381", { script: withoutWebGpu });
+  const { results, markdown } = await resultOf("proof");
+  assert.deepEqual([results.trials[0].status, results.trials[0].data.length], ["done", 1]);
+  assert.match(markdown, /Groth16 proof, bls12-381\n[^]*\| On the CPU \|[^]*all 4 verified/);
+});
+
 test("a report that hangs holds nothing up, and one that fails is sent again", async (t) => {
   const statuses = [];
   const faults = [(route) => route.abort(), (route) => route.fulfill({ status: 503 })];

@@ -1,8 +1,10 @@
 // The benchmark page as a visitor meets it.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { cards, copied, PHONE, run, statusIs } from "../support/benchmark-page.js";
 import { startBenchmarkPage, withoutWebGpu } from "../support/benchmark-page.js";
+import { root } from "../support/scratch.js";
 
 const { open } = await startBenchmarkPage();
 const CPU_ONLY = { script: withoutWebGpu };
@@ -24,6 +26,26 @@ test("without WebGPU the page says so, and Run all counts its steps on the CPU",
   assert.ok(seen.some(([text]) => text.startsWith("1 of 2. One MSM")));
   const second = seen.filter(([text]) => text.startsWith("2 of 2. GPU vs CPU"));
   assert.ok(second.length > 0 && second.every(([, done]) => done >= 0.5));
+});
+
+test("the first button makes verified proofs, and shows both times in view", async (t) => {
+  const page = await open(t, "proof=5&reps=1&accum=xyzz&curve=pallas");
+  await statusIs(page, "Ready");
+  assert.equal(await page.locator("button").first().textContent(), "Make a proof");
+  assert.equal(await run(page, "proof"), "Done");
+  await page.screenshot({ path: join(root, "build/screenshots/proof.png") });
+  assert.match(
+    (await cards(page))[0],
+    /On the GPU [\d.]+ m?s.*On the CPU [\d.]+ m?s.*all 4 verified/,
+  );
+  const { y, height } = await page.locator(".headline").boundingBox();
+  assert.ok(y >= 0 && y + height < (await page.locator("footer").boundingBox()).y);
+  const [{ curve, data }] = (await copied(page, "json")).trials;
+  assert.deepEqual([curve, data.map(({ report }) => report.device)], ["bn254", ["cpu", "gpu"]]);
+  assert.deepEqual(
+    page.requests.filter((url) => /zkey|wtns/.test(url)),
+    [],
+  );
 });
 
 test("each result keeps its own settings, through other runs and a reload", async (t) => {
