@@ -39,7 +39,7 @@ async function workerSource(host) {
 
 /** @param {Record<string, string>} define */
 async function buildPackage(define) {
-  const entryPoints = ["src/index.ts", "src/snarkjs.ts"];
+  const entryPoints = ["src/index.ts", "src/snarkjs.ts", "src/groth16.ts"];
   const modules = { ...library, entryPoints, splitting: true };
   await build({ ...modules, outdir: "dist/web", define });
   await build({

@@ -17,6 +17,13 @@ export interface Opened {
   readonly exactBytes?: number;
 }
 
+export interface FileStatus {
+  /** Changes with every write and replacement, as far as the file system's clock can tell them. */
+  readonly version?: string;
+  /** Since 1970. */
+  readonly changedMs: number;
+}
+
 /** All that differs between browsers and Node. The build binds "#host" to one of the two. */
 export interface Host {
   readonly cores: number;
@@ -26,6 +33,8 @@ export interface Host {
   compile(location?: string): Promise<WebAssembly.Module>;
   /** Undefined unless `location` is a path or a file: URL, in a host that has files. */
   openFile(location: string): Promise<Opened | undefined>;
+  /** Likewise. */
+  statFile(location: string): Promise<FileStatus | undefined>;
   /** Throws "no-gpu" with the reason if there is no WebGPU. */
   gpu(): Promise<GPU>;
   /** May throw, where there are no workers. */

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { open, readFile } from "node:fs/promises";
+import { open, readFile, stat } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
@@ -13,6 +13,8 @@ declare const WORKER_SOURCE: string, WASM_BASE64: string;
 const GRACE_MS = 500;
 
 const READ_BYTES = 2 ** 20;
+
+const isFetched = (location: string): boolean => /^(https?|blob|data):/i.test(location);
 
 const pathOf = (location: string): string | URL =>
   location.startsWith("file:") ? new URL(location) : location;
@@ -39,11 +41,19 @@ export const host: Host = {
   },
 
   async openFile(location) {
-    if (/^(https?|blob|data):/i.test(location)) return undefined;
+    if (isFetched(location)) return undefined;
     const file = await open(pathOf(location));
     const stats = await file.stat();
     const pieces = file.createReadStream({ highWaterMark: READ_BYTES })[Symbol.asyncIterator]();
     return { pieces, exactBytes: stats.isFile() ? stats.size : undefined };
+  },
+
+  async statFile(location) {
+    if (isFetched(location)) return undefined;
+    const stats = await stat(pathOf(location), { bigint: true });
+    // Unlike the time of modification, that of change cannot be set back, as `cp -p` and tar do.
+    const version = [stats.dev, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
+    return { version: stats.isFile() ? version : undefined, changedMs: Number(stats.ctimeMs) };
   },
 
   gpu() {

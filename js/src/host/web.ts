@@ -25,6 +25,8 @@ export const host: Host = {
 
   openFile: () => Promise.resolve(undefined),
 
+  statFile: () => Promise.resolve(undefined),
+
   gpu() {
     if (globals.navigator?.gpu) return Promise.resolve(globals.navigator.gpu);
     const cause =
