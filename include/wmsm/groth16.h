@@ -3,7 +3,7 @@
  *     wmsm_groth16_key_load, once -> wmsm_groth16_prove, many times
  *     wmsm_groth16_verifier_create, once -> wmsm_groth16_verify, many times
  *
- * Jobs and threads follow the rules of <wmsm/wmsm.h>. Destroy jobs, then keys, then their context.
+ * Jobs and threads follow the rules of <wmsm/wmsm.h>.
  *
  * Encodings. One `point_encoding` serves the points of G1 and of G2; its stride applies to arrays
  * of G1 points only. A NULL encoding is "le". Curves are named by their G1.
@@ -79,7 +79,7 @@ typedef struct wmsm_groth16_key_request {
     wmsm_check check; /* of the arrays of points; the verifying key is always checked fully */
     const wmsm_source *zkey;         /* read once, forward; or NULL, and then: */
     const wmsm_groth16_parts *parts; /* a key in memory */
-    const wmsm_tuning *tuning;       /* over the context's; may be NULL */
+    const wmsm_tuning *tuning;       /* overrides the context's tuning; may be NULL */
 } wmsm_groth16_key_request;
 
 typedef struct wmsm_groth16_key_info {

@@ -13,7 +13,7 @@ typedef struct wmsm_plan wmsm_plan;
 typedef struct wmsm_plan_query {
     uint32_t size;
     wmsm_curve curve;
-    uint64_t count; /* terms in each MSM, over resident bases if they fit */
+    uint64_t count; /* terms in each MSM; the bases are resident if they fit */
     uint32_t batch; /* default 1 */
     uint32_t precompute;
     uint64_t max_memory;
@@ -29,7 +29,7 @@ typedef struct wmsm_plan_summary {
     wmsm_field field;
     uint32_t coop_g;   /* 0 unless the accumulator is `coop` */
     uint32_t stream_s; /* 0 unless it is `stream` */
-    uint32_t window;   /* the most bits in a digit */
+    uint32_t window;   /* bits in the widest window */
     uint32_t windows;
     uint32_t reserved;
     uint32_t submissions;

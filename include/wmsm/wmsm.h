@@ -63,7 +63,7 @@ WMSM_API wmsm_status wmsm_adapter_count(wmsm_context *context, uint32_t *count, 
 WMSM_API wmsm_status wmsm_adapter_describe(wmsm_context *context, uint32_t index,
                                            wmsm_adapter *adapter, wmsm_error *error);
 
-/* What this context would run for `curve` on that adapter, and why. */
+/* The variant that this context would run for `curve` on that adapter, and the reason. */
 WMSM_API wmsm_status wmsm_adapter_choice(wmsm_context *context, uint32_t index, wmsm_curve curve,
                                          wmsm_tuning *choice, const char **reason,
                                          wmsm_error *error);
@@ -80,18 +80,21 @@ typedef struct wmsm_points {
     wmsm_curve curve;
     uint64_t count;
     wmsm_check check;
-    uint32_t in_subgroup; /* 1: the caller vouches for what WMSM_CHECK_SUBGROUP would check */
-    uint32_t precompute;  /* multiples kept of each point: that many times the GPU memory */
+    uint32_t in_subgroup; /* 1: the caller guarantees that every point is in the subgroup */
+    uint32_t precompute;  /* multiples stored per point; GPU memory grows in step */
     uint32_t reserved;
     const void *bytes;
     const wmsm_encoding *encoding; /* may be NULL */
-    const wmsm_tuning *tuning;     /* over the context's; may be NULL */
+    const wmsm_tuning *tuning;     /* overrides the context's tuning; may be NULL */
 } wmsm_points;
 
 /* Decodes and checks the points once, and keeps its own copy of them. */
 WMSM_API wmsm_status wmsm_bases_load(wmsm_context *context, const wmsm_points *points,
                                      wmsm_bases **bases, wmsm_error *error);
-/* `*bases` may go into requests at once; if the load fails, so do they. Destroy it either way. */
+/*
+ * Requests may use `*bases` at once, and fail if the load does. The caller destroys it whether or
+ * not the load succeeds.
+ */
 WMSM_API wmsm_status wmsm_bases_load_start(wmsm_context *context, const wmsm_points *points,
                                            wmsm_bases **bases, wmsm_job **job, wmsm_error *error);
 WMSM_API uint64_t wmsm_bases_count(const wmsm_bases *bases);
@@ -110,8 +113,8 @@ typedef struct wmsm_msm {
     uint32_t reserved;
     uint64_t offset;
     uint64_t count;
-    const void *scalars;     /* or NULL, and then: */
-    wmsm_scalar_reader read; /* with its first argument, `user` */
+    const void *scalars;     /* NULL if `read` supplies them */
+    wmsm_scalar_reader read; /* called with `user` as its first argument */
     void *user;
     void *result; /* receives one point in the request's result encoding; untouched on failure */
     /* In place of `scalars` and `read`: a vector's scalars, from index `vector_offset` on. */
@@ -121,12 +124,12 @@ typedef struct wmsm_msm {
 
 typedef struct wmsm_request {
     uint32_t size;
-    uint32_t msm_count;   /* a batch shares its submissions and its read-back */
+    uint32_t msm_count;   /* the MSMs of one request share GPU submissions */
     const wmsm_msm *msms; /* an array of `msm_count` */
     wmsm_bases *bases;
     const wmsm_encoding *scalar_encoding; /* may be NULL */
     const wmsm_encoding *result_encoding; /* may be NULL */
-    const wmsm_tuning *tuning;            /* over that of the bases; may be NULL */
+    const wmsm_tuning *tuning;            /* overrides the tuning of the bases; may be NULL */
 } wmsm_request;
 
 typedef enum wmsm_stage {
@@ -152,21 +155,21 @@ typedef enum wmsm_stage {
 
 #define WMSM_STAGE_SLOTS 16
 
-/* What really ran. */
+/* How a job ran. */
 typedef struct wmsm_report {
     uint32_t size;
     wmsm_device device;           /* CPU or GPU */
-    wmsm_accumulator accumulator; /* this and the next three are 0 on the CPU */
+    wmsm_accumulator accumulator; /* GPU only, like the next three; 0 on the CPU */
     wmsm_field field;
     uint32_t coop_g;
     uint32_t stream_s;
     uint32_t window;
     uint32_t fell_back; /* 1: the first choice failed; `note` says how */
-    uint64_t gpu_bytes; /* the most that buffers have held on one adapter of the context */
+    uint64_t gpu_bytes; /* peak size of the context's buffers on one adapter */
     double ms;
-    double stage_ms[WMSM_STAGE_SLOTS]; /* by wmsm_stage, under wmsm_options.time_stages */
+    double stage_ms[WMSM_STAGE_SLOTS]; /* indexed by wmsm_stage; needs time_stages */
     char adapter[128];                 /* empty on the CPU */
-    char note[256];                    /* why this device */
+    char note[256];                    /* why the job ran on this device */
 } wmsm_report;
 
 /* `report` may be NULL. */
@@ -179,13 +182,13 @@ WMSM_API wmsm_status wmsm_compute_start(wmsm_context *context, const wmsm_reques
 
 #define WMSM_FOREVER UINT32_MAX
 
-/* WMSM_PENDING, or how the job ended. Natively jobs advance by themselves. */
+/* Returns WMSM_PENDING, or the job's final status. Natively, jobs advance without being polled. */
 WMSM_API wmsm_status wmsm_job_poll(wmsm_job *job, wmsm_error *error);
-/* The same after waiting for the end, at most `timeout_ms`. */
+/* Like wmsm_job_poll, after waiting up to `timeout_ms` for the job to end. */
 WMSM_API wmsm_status wmsm_job_wait(wmsm_job *job, uint32_t timeout_ms, wmsm_error *error);
 /* From 0 to 1; it never falls. */
 WMSM_API double wmsm_job_progress(const wmsm_job *job);
-/* Of a job that ended with WMSM_OK. */
+/* Fills `report` for a job that ended with WMSM_OK. */
 WMSM_API wmsm_status wmsm_job_report(const wmsm_job *job, wmsm_report *report, wmsm_error *error);
 /* Asks the job to end with WMSM_ERROR_CANCELLED. Safe in a signal handler. */
 WMSM_API void wmsm_job_cancel(wmsm_job *job);
@@ -196,7 +199,7 @@ WMSM_API void wmsm_job_cancel(wmsm_job *job);
 typedef void (*wmsm_job_callback)(void *user, wmsm_status status);
 WMSM_API wmsm_status wmsm_job_on_end(wmsm_job *job, wmsm_job_callback callback, void *user,
                                      wmsm_error *error);
-/* Cancels it, and returns when nothing that it borrowed is in use. */
+/* Cancels the job, and returns once it no longer uses any of the caller's memory. */
 WMSM_API void wmsm_job_destroy(wmsm_job *job);
 
 /* Self-tests and tuning */

@@ -1,4 +1,6 @@
-/* Public structs start with their size, so that they can grow. The library works on whole copies.
+/*
+ * Public structs start with their size, so that they can grow. The library copies each into a
+ * struct of its own size.
  */
 #ifndef WMSM_API_SIZED_H
 #define WMSM_API_SIZED_H

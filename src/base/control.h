@@ -11,7 +11,7 @@ enum { PROGRESS_FULL = 1 << 20 };
 
 struct control {
     atomic_bool cancelled;
-    atomic_uint progress; /* of the running piece of work, out of PROGRESS_FULL */
+    atomic_uint progress; /* of the current task, from 0 to PROGRESS_FULL */
 };
 
 static inline wmsm_status check_cancelled(const struct control *control, wmsm_error *error) {

@@ -4,7 +4,10 @@
 
 #include <wmsm/core.h>
 
-/* To MinGW's GCC, `printf` names Microsoft's dialect, which lacks %zu; we link the standard one. */
+/*
+ * MinGW's GCC checks `printf` formats against Microsoft's dialect, which lacks %zu. We link the
+ * standard implementation.
+ */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
 #else

@@ -1,4 +1,7 @@
-/* Of the tasks of one pool_run that fail, the first: the same one however threads interleave. */
+/*
+ * Records the lowest-numbered task of a pool_run that failed, so that the error does not depend on
+ * how threads interleave.
+ */
 #ifndef WMSM_BASE_FIRST_FAILURE_H
 #define WMSM_BASE_FIRST_FAILURE_H
 
@@ -17,7 +20,7 @@ struct failure {
 #define NO_FAILURE                                                                                 \
     { .task = SIZE_MAX }
 
-/* Such a task need not run. */
+/* Whether an earlier task has failed already, in which case `task` can be skipped. */
 static inline bool failure_precedes(struct failure *failure, size_t task) {
     return failure->task < task;
 }
@@ -32,7 +35,7 @@ static inline void failure_record(struct failure *failure, size_t task, const wm
     failure->locked = false;
 }
 
-/* After the run. */
+/* Returns the recorded failure, or WMSM_OK. Call it after the run has ended. */
 static inline wmsm_status failure_report(const struct failure *failure, wmsm_error *error) {
     if (error && failure->error.status != WMSM_OK) *error = failure->error;
     return failure->error.status;

@@ -12,7 +12,7 @@ static inline uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b
 
 static inline uint64_t round_up(uint64_t a, uint64_t unit) { return divide_up(a, unit) * unit; }
 
-/* 0 for 0. */
+/* The number of significant bits; 0 has none. */
 static inline unsigned bit_length(uint64_t a) { return a ? 64 - (unsigned)__builtin_clzll(a) : 0; }
 
 /* The least k with 2^k >= a. */

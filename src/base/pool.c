@@ -52,7 +52,7 @@ void pool_stand_by(struct pool *pool, double ms) {
 
 enum { MAX_THREADS = 1024, STACK_BYTES = 1 << 20 };
 
-/* A thread with nothing to do watches this long before it sleeps: runs tend to come in bursts. */
+/* An idle thread spins this long before it sleeps, because runs tend to come in bursts. */
 static const double spin_ms = 0.1;
 
 struct worker {
@@ -73,8 +73,8 @@ struct pool {
     _Atomic double standing_by_until;
     pthread_mutex_t mutex;
     pthread_cond_t work_posted, work_done;
-    unsigned size, started;  /* both count the caller */
-    struct worker workers[]; /* 0 stands for the caller */
+    unsigned size, started;  /* both include the calling thread */
+    struct worker workers[]; /* worker 0 is the calling thread */
 };
 
 static unsigned core_count(void) {
@@ -105,10 +105,16 @@ static bool spin_until(bool (*ready)(struct pool *), struct pool *pool) {
     return true;
 }
 
-/* Waking a thread costs the waker microseconds, so each thread wakes two and gets to work. */
+/*
+ * Waking a thread takes microseconds, so wake-ups spread as a binary tree: each thread wakes two
+ * more before it starts work.
+ */
 static void wake_two(struct pool *pool) {
     if (pool->sleepers == 0 || pool->unclaimed == 0) return;
-    /* A thread that has counted itself a sleeper holds the mutex until it really waits. */
+    /*
+     * A thread holds the mutex from marking itself asleep until it waits, so taking the mutex here
+     * prevents a lost wake-up.
+     */
     pthread_mutex_lock(&pool->mutex);
     pthread_mutex_unlock(&pool->mutex);
     pthread_cond_signal(&pool->work_posted);

@@ -13,7 +13,7 @@ typedef void (*pool_task)(void *argument, size_t task, unsigned worker);
 wmsm_status pool_create(unsigned threads, struct pool **pool, wmsm_error *error);
 void pool_destroy(struct pool *pool);
 
-/* A NULL pool is the caller alone. */
+/* The number of threads, the caller included. A NULL pool has size 1. */
 unsigned pool_size(const struct pool *pool);
 
 /* Runs tasks 0 .. count - 1, on the caller too, and returns when all are done. One call at a time.

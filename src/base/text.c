@@ -15,7 +15,7 @@ static bool reserve(struct text *text, size_t extra) {
 }
 
 void text_print(struct text *text, const char *format, ...) {
-    /* The first turn finds out how much room the second needs. */
+    /* If the text does not fit, the first attempt gives its length and the second has room. */
     for (size_t needed = 0; !text->failed;) {
         text->failed = !reserve(text, needed);
         if (text->failed) return;

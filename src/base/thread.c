@@ -37,7 +37,7 @@ void monitor_wait(struct monitor *monitor, double ms) {
         pthread_cond_wait(&monitor->changed, &monitor->mutex);
         return;
     }
-    /* macOS offers conditions no other clock. */
+    /* On macOS a condition variable can only time out by the real-time clock. */
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     const struct timespec deadline = later_by(now, ms);

@@ -1,5 +1,7 @@
-/* Threads, and a lock with its condition. Under WMSM_NO_THREADS locks do nothing and no thread
- * ever starts, so callers need one path only: the one they take when a start fails. */
+/*
+ * Threads and monitors (a mutex with a condition variable). Under WMSM_NO_THREADS a monitor does
+ * nothing and starting a thread always fails, which callers handle anyway.
+ */
 #ifndef WMSM_BASE_THREAD_H
 #define WMSM_BASE_THREAD_H
 
@@ -23,7 +25,10 @@ void monitor_destroy(struct monitor *monitor);
 void monitor_enter(struct monitor *monitor);
 void monitor_leave(struct monitor *monitor);
 
-/* From inside. A wait ends at a notice, after `ms`, which may be INFINITY, or for no reason. */
+/*
+ * Call these with the monitor held. A wait returns when notified, after `ms` (which may be
+ * INFINITY), or spuriously.
+ */
 void monitor_wait(struct monitor *monitor, double ms);
 void monitor_notify(struct monitor *monitor);
 

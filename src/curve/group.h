@@ -1,5 +1,7 @@
-/* One group: its defining parameters, and its host arithmetic behind calls that each do enough
- * work to hide the indirection. */
+/*
+ * One group: its defining parameters and its host arithmetic. The calls are coarse enough that
+ * going through function pointers costs little.
+ */
 #ifndef WMSM_CURVE_GROUP_H
 #define WMSM_CURVE_GROUP_H
 

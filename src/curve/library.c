@@ -3,13 +3,16 @@
 #include "base/embedded.h"
 #include "field/emitter/library.h"
 
-/* In Fp2 a component of a product sums 1 + nonresidue products of components. */
+/* The limbs of the coordinate field, with room for the sums of products that Fp2 needs. */
 wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
                         wmsm_error *error) {
     return limbs_choose(group->base_field, layout, group_limb_products(group), limbs, error);
 }
 
-/* NAME_BITS and name_bit(i). A switch, since some drivers misread an indexed constant array. */
+/*
+ * Prints the WGSL constant NAME_BITS and function name_bit(i). The function is a switch, since some
+ * drivers misread an indexed constant array.
+ */
 static void print_exponent(struct text *out, const char *upper, const char *lower,
                            const natural *value) {
     const unsigned bits = natural_bits(value);

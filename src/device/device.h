@@ -1,9 +1,11 @@
-/* The one seam to WebGPU: compute only, in our own types. webgpu.h stands behind it natively,
- * navigator.gpu in JavaScript, and a double in the fault tests.
+/*
+ * The library's only interface to WebGPU: compute only, in our own types. It is implemented over
+ * webgpu.h natively, over navigator.gpu in JavaScript, and by a test double.
  *
- * No call waits for the GPU except `wait`. A call that gives WMSM_PENDING is asked again later.
+ * No call waits for the GPU except `wait`. A call that returns WMSM_PENDING must be repeated later.
  * After WMSM_ERROR_DEVICE from anything but a compile, the device is lost: calls fail, releases
- * still work. WMSM_ERROR_MEMORY leaves it usable. One thread calls at a time. */
+ * still work. WMSM_ERROR_MEMORY leaves it usable. One thread calls at a time.
+ */
 #ifndef WMSM_DEVICE_DEVICE_H
 #define WMSM_DEVICE_DEVICE_H
 
@@ -40,7 +42,7 @@ enum command_kind { COMMAND_DISPATCH, COMMAND_COPY, COMMAND_CLEAR };
 
 struct command {
     enum command_kind kind;
-    wmsm_stage stage; /* where its time counts */
+    wmsm_stage stage; /* the stage that its time is added to */
     /* A dispatch binds `params` and `buffers`. A copy goes from buffers[0] to buffers[1].
      * A clear zeroes buffers[0], from offsets[0]. */
     struct device_kernel *kernel;
@@ -52,17 +54,19 @@ struct command {
 };
 
 struct device_ops {
-    /* WMSM_PENDING while it opens or while the fate of a buffer is unknown; then WMSM_OK, or the
-     * failure. A late WMSM_ERROR_MEMORY is reported once, and means that some buffer created since
-     * the last answer is unusable. */
+    /*
+     * Returns WMSM_PENDING while the device is opening or an allocation is unconfirmed, then
+     * WMSM_OK or the failure. WMSM_ERROR_MEMORY is reported once, and means that some buffer
+     * created since the previous call is unusable.
+     */
     wmsm_status (*state)(struct device *, wmsm_error *);
 
     wmsm_status (*buffer_create)(struct device *, const char *label, enum buffer_use,
                                  uint64_t bytes, struct device_buffer **, wmsm_error *);
-    /* Submitted work may still use it, and a map may be pending. */
+    /* Safe while submitted work uses the buffer or a map is pending. */
     void (*buffer_release)(struct device *, struct device_buffer *);
 
-    /* Starts a compile, beside any others; the source is copied. */
+    /* Starts compiling in the background. The source is copied. */
     wmsm_status (*kernel_create)(struct device *, const struct kernel_source *,
                                  struct device_kernel **, wmsm_error *);
     wmsm_status (*kernel_state)(struct device *, struct device_kernel *, wmsm_error *);
@@ -74,15 +78,19 @@ struct device_ops {
     /* Each command sees the effects of those before it. */
     wmsm_status (*submit)(struct device *, const struct command *, size_t count, wmsm_error *);
 
-    /* Asks for the first `bytes` of an upload or read-back buffer, unless they are mapped or asked
-     * for already; WMSM_PENDING until the submitted work that uses the buffer is done. Only an
-     * upload buffer's `bytes` may change between two unmaps. One filling serves one submission. */
+    /*
+     * Maps the first `bytes` of an upload or read-back buffer. Returns WMSM_PENDING until the
+     * submitted work that uses the buffer is done. Only an upload buffer may be mapped with
+     * different sizes, and it must be filled again after each submission that reads it.
+     */
     wmsm_status (*map)(struct device *, struct device_buffer *, size_t bytes, void **memory,
                        wmsm_error *);
-    /* Of a mapped buffer. The first `written` bytes of an upload buffer hold new data. */
+    /* Unmaps a mapped buffer. The first `written` bytes of an upload buffer hold new data. */
     void (*unmap)(struct device *, struct device_buffer *, size_t written);
 
-    /* Sleeps until what last gave WMSM_PENDING may have moved on. In a browser it returns at once.
+    /*
+     * Sleeps until the call that last returned WMSM_PENDING is worth repeating. In a browser it
+     * returns at once.
      */
     void (*wait)(struct device *);
 
@@ -92,7 +100,7 @@ struct device_ops {
     void (*close)(struct device *);
 };
 
-/* The head of each implementation's own struct. */
+/* The first member of each implementation's own struct. */
 struct device {
     const struct device_ops *ops;
     wmsm_adapter adapter; /* with the limits and the features that the device was opened with */
@@ -103,9 +111,9 @@ struct device_request {
     uint32_t adapter;
     wmsm_limits limits; /* at most the adapter's */
     bool int64, time_stages;
-    bool kernels_read_uploads; /* a wish: it is beyond standard WebGPU */
+    bool kernels_read_uploads; /* if possible; standard WebGPU does not allow it */
     bool serial_compiles;      /* some drivers fail when two compiles overlap */
-    double polling_ms;         /* `wait` does not sleep until so long after a submission */
+    double polling_ms;         /* after a submission, `wait` polls this long before it sleeps */
 };
 
 /* A WebGPU implementation and its adapters, best first. */

@@ -1,4 +1,4 @@
-/* Buffers, and the host's ways into them. */
+/* Creating, writing and mapping buffers. */
 #include "device/wgpu_device.h"
 
 #include <inttypes.h>
@@ -28,7 +28,7 @@ wmsm_status wgpu_buffer_create(struct device *base, const char *label, enum buff
     struct device_buffer *buffer = calloc(1, sizeof *buffer);
     if (!buffer) return fail_memory(error);
 
-    /* Released buffers give their memory back only once their work is seen to be done. */
+    /* wgpu frees a released buffer only once a poll has seen its work finish. */
     wgpu_poll(device);
     const WGPUBufferDescriptor descriptor = {
         .label = wgpu_string(label),
@@ -47,7 +47,7 @@ wmsm_status wgpu_buffer_create(struct device *base, const char *label, enum buff
 }
 
 void wgpu_buffer_release(struct device *base, struct device_buffer *buffer) {
-    /* This also answers a pending map now, while `buffer` is there to hear it. */
+    /* Unmapping also runs the callback of a pending map now, while `buffer` still exists. */
     wgpu_unmap(base, buffer, 0);
     wgpu_forget_bind_groups(wgpu_device_of(base), buffer);
     wgpuBufferRelease(buffer->handle);
@@ -89,8 +89,11 @@ wmsm_status wgpu_map(struct device *base, struct device_buffer *buffer, size_t b
         return wgpu_give_up(device, "a buffer could not be mapped", error);
     TRY(wgpu_check(device, error));
 
-    /* Never at once, as in a browser: a job whose GPU keeps up with the host would otherwise run to
-     * its end in one step, with no word of progress and no look at a cancellation. */
+    /*
+     * As in a browser, the first call always returns WMSM_PENDING. Otherwise a job whose GPU keeps
+     * up with the host would finish in one step, without reporting progress or checking for
+     * cancellation.
+     */
     if (first_ask || buffer->map_state == MAP_ASKED) {
         device->awaited_kernel = NULL;
         device->awaited_submission = buffer->map_state == MAPPED ? 0 : buffer->last_use;

@@ -1,4 +1,4 @@
-/* A device's life: opening it, hearing of its errors, waiting for it and closing it. */
+/* Opening a device, collecting its errors, waiting for it and closing it. */
 #include "device/wgpu_device.h"
 
 #include <ctype.h>
@@ -14,7 +14,7 @@ static _Thread_local wmsm_error *diverted_errors;
 
 void wgpu_divert_errors(wmsm_error *fault) { diverted_errors = fault; }
 
-/* Keeps the first fault, unless a graver one follows. wgpu's many lines become one. */
+/* Keeps the first fault, unless a more severe one follows. Joins wgpu's message into one line. */
 static void record(wmsm_error *fault, wmsm_status status, const char *what, WGPUStringView detail) {
     if (fault->status == status || fault->status == WMSM_ERROR_DEVICE) return;
     error_describe(fault, status, "%s: ", what);
@@ -112,7 +112,9 @@ static void close_device(struct device *base) {
     struct wgpu_device *device = wgpu_device_of(base);
     while (device->kernels) wgpu_kernel_release(base, device->kernels);
     wgpu_laps_release(device);
-    /* The last release polls, which aborts once the driver has lost the device: leak it then. */
+    /*
+     * Releasing the last reference polls, which aborts on a lost device. So a lost one is leaked.
+     */
     if (device->handle && !atomic_load(&device->lost)) {
         wgpuQueueRelease(device->queue);
         wgpuDeviceRelease(device->handle);
@@ -154,7 +156,7 @@ static WGPULimits required_limits(WGPUAdapter adapter, const wmsm_limits *wanted
     return limits;
 }
 
-/* wgpu-native answers before it returns. */
+/* wgpu-native runs the callback before the request returns. */
 static void request_device(struct wgpu_device *device, WGPUAdapter adapter) {
     const WGPUFeatureName mappable = (WGPUFeatureName)WGPUNativeFeature_MappablePrimaryBuffers;
     WGPUFeatureName features[3];

@@ -1,8 +1,10 @@
-/* The device seam over wgpu-native 27: what its files share.
+/*
+ * Declarations shared by the files that implement device.h over wgpu-native 27.
  *
  * wgpu-native aborts the process when it is asked to submit invalid work, to poll a lost device or
  * to show the memory of a buffer that is not mapped. It reports errors at once, though, on the
- * thread that made the call. So every step here is checked before the next one relies on it. */
+ * thread that made the call. So every step here is checked before the next one relies on it.
+ */
 #ifndef WMSM_DEVICE_WGPU_DEVICE_H
 #define WMSM_DEVICE_WGPU_DEVICE_H
 
@@ -19,15 +21,17 @@ struct wgpu_device {
     WGPUDevice handle;
     WGPUQueue queue;
 
-    wmsm_error fault; /* the first since the last check; one of WMSM_ERROR_DEVICE stays for good */
-    atomic_bool lost; /* by the driver's own word, which a compile's thread may be first to hear */
+    wmsm_error fault; /* the first error since the last check; WMSM_ERROR_DEVICE is permanent */
+    atomic_bool lost; /* the driver reported the loss, possibly on a compiling thread */
 
     struct device_kernel *kernels;
     struct monitor compiled; /* notified when a compile ends */
     struct monitor compiler; /* held during a compile, if they must not overlap */
     bool serial_compiles;
 
-    /* What last gave WMSM_PENDING: a kernel, or else a submission, or 0 if it is over. */
+    /*
+     * What `wait` waits for: a kernel's compile if one is set, or else a submission (0 for none).
+     */
     struct device_kernel *awaited_kernel;
     WGPUSubmissionIndex awaited_submission;
     double submitted_ms, polling_ms;
@@ -54,7 +58,7 @@ struct device_kernel {
     struct bind_group *bind_groups;
 
     struct thread thread;
-    atomic_bool done; /* until then, these three are the thread's: */
+    atomic_bool done; /* until it is set, only the compiling thread touches the next three */
     wmsm_error fault;
     WGPUBindGroupLayout layout;
     WGPUComputePipeline pipeline;
@@ -78,7 +82,7 @@ wmsm_status wgpu_open(WGPUAdapter adapter, const wmsm_adapter *description,
                       wmsm_error *error);
 /* Reports what has gone wrong since the last check. */
 wmsm_status wgpu_check(struct wgpu_device *device, wmsm_error *error);
-/* Gives the device up, for a reason of our own. */
+/* Marks the device as failed, for a fault that we detected ourselves. */
 wmsm_status wgpu_give_up(struct wgpu_device *device, const char *reason, wmsm_error *error);
 /* From now on the errors of this thread's calls go to `fault`, or with NULL to the device. */
 void wgpu_divert_errors(wmsm_error *fault);

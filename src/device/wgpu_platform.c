@@ -68,7 +68,7 @@ static wmsm_adapter describe(WGPUAdapter handle) {
     return adapter;
 }
 
-/* The lower the better. */
+/* An adapter's place in the order of preference; lower is better. */
 static int rank(WGPUAdapter handle) {
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(handle, &info);
@@ -82,7 +82,7 @@ static int rank(WGPUAdapter handle) {
     }
 }
 
-/* Equals keep the driver's order, so that an index means the same in every process. */
+/* A stable sort, so that an index means the same adapter in every process. */
 static void sort_best_first(WGPUAdapter *handles, size_t count) {
     for (size_t i = 1; i < count; i++) {
         WGPUAdapter moved = handles[i];
@@ -92,7 +92,7 @@ static void sort_best_first(WGPUAdapter *handles, size_t count) {
     }
 }
 
-/* Naming any flag drops the default ones, which compile a shader for indirect calls. */
+/* Setting any flag turns off the default ones, which compile a shader for indirect dispatches. */
 static WGPUInstance create_instance(WGPUInstanceBackend backends, WGPUDx12Compiler compiler) {
     const WGPUInstanceExtras extras = {
         .chain.sType = (WGPUSType)WGPUSType_InstanceExtras,

@@ -57,7 +57,7 @@ static wmsm_status record_command(struct command_encoder *recording, const struc
                                       command->bytes);
         return WMSM_OK;
     }
-    /* wgpu-native would find this out only in the submission. */
+    /* wgpu-native would detect a mapped buffer only on submission, and abort. */
     if (first->map_state != UNMAPPED || second->map_state != UNMAPPED)
         return wgpu_give_up(recording->device, "it was given a mapped buffer to copy", error);
     wgpuCommandEncoderCopyBufferToBuffer(recording->encoder, first->handle, command->offsets[0],

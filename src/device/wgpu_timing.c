@@ -14,10 +14,10 @@ struct lap {
     WGPUQuerySet queries;
     WGPUBuffer resolved;
     struct device_buffer *readback;
-    bool submitted; /* and not yet counted */
+    bool submitted;    /* submitted, and its times not yet read */
     bool ends_in_mark; /* nothing is encoded after the last one */
     uint32_t marks;
-    wmsm_stage stages[MAX_MARKS]; /* of the time after each mark */
+    wmsm_stage stages[MAX_MARKS]; /* the stage that starts at each mark */
 };
 
 static void release_lap(struct wgpu_device *device, struct lap *lap) {
@@ -35,7 +35,7 @@ static wmsm_status add_lap(struct wgpu_device *device, wmsm_error *error) {
         .usage = WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc, .size = LAP_BYTES};
     lap->queries = wgpuDeviceCreateQuerySet(device->handle, &queries);
     lap->resolved = wgpuDeviceCreateBuffer(device->handle, &resolved);
-    /* This reports a failure of the two above as well. */
+    /* This call also reports a failure of the two above. */
     const wmsm_status status = wgpu_buffer_create(&device->base, "timestamps", BUFFER_READBACK,
                                                   LAP_BYTES, &lap->readback, error);
     if (status != WMSM_OK) {
@@ -127,7 +127,7 @@ void wgpu_lap_finish(struct lap *lap, WGPUCommandEncoder encoder) {
                                          lap->marks * sizeof(uint64_t));
 }
 
-/* A map is never ready at the first ask, so that is made here. */
+/* The first call of `map` only requests the mapping, so it is made now. */
 void wgpu_lap_submitted(struct wgpu_device *device, struct lap *lap) {
     void *memory;
     lap->submitted = true;

@@ -24,7 +24,7 @@ uint32_t natural_field(const natural *a, unsigned from, unsigned count);
 int natural_compare(const natural *a, const natural *b);
 
 natural natural_add(const natural *a, const natural *b);
-/* a >= b. */
+/* a - b, for a >= b. */
 natural natural_sub(const natural *a, const natural *b);
 natural natural_mul(const natural *a, const natural *b);
 natural natural_shift_right(const natural *a, unsigned bits);

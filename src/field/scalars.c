@@ -28,7 +28,7 @@ wmsm_status scalar_layout_resolve(const wmsm_encoding *encoding, struct scalar_l
     return problem ? fail(error, WMSM_ERROR_ARGUMENT, "encoding: %s", problem) : WMSM_OK;
 }
 
-/* A layout with the numbers that it implies. */
+/* A scalar layout, with the constants derived from it. */
 struct decoder {
     struct scalar_layout layout;
     uint64_t r[SCALAR_WORDS], limit[SCALAR_WORDS];

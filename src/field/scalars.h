@@ -15,14 +15,14 @@ struct scalar_layout {
     wmsm_scalar_range range;
 };
 
-/* `encoding` is whole: no NULL, no older size. */
+/* `encoding` is not NULL and has this library's size. */
 wmsm_status scalar_layout_resolve(const wmsm_encoding *encoding, struct scalar_layout *layout,
                                   wmsm_error *error);
 
 struct scalar_source {
     const natural *order; /* r, for the layout's range and Montgomery form */
     struct scalar_layout layout;
-    const uint8_t *bytes; /* scalar 0, or NULL for `read` */
+    const uint8_t *bytes; /* the first scalar, or NULL if `read` supplies them */
     wmsm_scalar_reader read;
     void *user;
 };

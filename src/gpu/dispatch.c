@@ -44,7 +44,7 @@ wmsm_limits wmsm_limits_desktop(void) {
     return limits;
 }
 
-/* At least 1. */
+/* The largest power of two within `bound`, or 1. */
 static uint32_t power_of_two_within(uint32_t bound) { return 1U << bit_length(bound >> 1); }
 
 uint32_t wmsm_workgroup_1d(const wmsm_limits *limits, uint32_t preferred) {

@@ -6,7 +6,7 @@
 
 wmsm_status limits_mode_check(wmsm_limits_mode mode, wmsm_error *error);
 
-/* `adapter` as a device opened under `mode` presents itself. */
+/* `adapter` with the limits and features that a device opened under `mode` has. */
 wmsm_adapter adapter_restrict(const wmsm_adapter *adapter, wmsm_limits_mode mode);
 
 /* The most bytes that one storage buffer may hold. */

@@ -60,7 +60,7 @@ struct run {
     bool uploading, reading; /* that buffer is mapped, or about to be */
 
     uint32_t seal;
-    uint32_t workgroups;                      /* what the tally should come to */
+    uint32_t workgroups;                      /* the count that the tally must reach */
     uint32_t mark_room, mark_count, mark_sum; /* marks lie between the tally and the results */
     size_t result_bytes;                      /* that run_finish asked for */
 

@@ -34,7 +34,7 @@ wmsm_status upload_items(struct run *run, const struct item_source *source, uint
     void *memory = NULL;
     TRY(run_map_upload(run, count * source->item_bytes, &memory, error));
 
-    /* A lone thread takes everything at once, so that a caller's reader is called least. */
+    /* A single thread takes the whole range at once, to call the caller's reader less often. */
     const size_t block = pool_size(gpu->pool) == 1 ? count : BLOCK_BYTES / source->item_bytes;
     struct staging staging = {source, first, count, MAX(block, 1), memory, false};
     const double before = clock_ms();

@@ -16,7 +16,7 @@ static struct point_source host_source(const struct base_set *bases) {
                                  bases->host_points, bases->count};
 }
 
-/* With no copy on the host, the bases can be used only as they lie. */
+/* Without a host copy, the bases can be used only on this adapter and in this layout. */
 static wmsm_status require_resident(const struct gpu_bases *resident,
                                     const struct selection *selection, wmsm_error *error) {
     if (!resident->points)

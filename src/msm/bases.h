@@ -64,7 +64,7 @@ void base_set_report(const struct base_set *bases, wmsm_job *job);
 struct wmsm_bases {
     struct resource resource;
     struct base_set set;
-    wmsm_tuning tuning;   /* over the context's already */
+    wmsm_tuning tuning;   /* already merged with the context's */
     wmsm_error failure;   /* of its load, written with the turn; its status is WMSM_OK if loaded */
     atomic_bool loaded;   /* the same, for any thread */
     bool keeps_host_copy; /* set before the load: it must outlast a GPU's loss or lack of room */

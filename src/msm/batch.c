@@ -1,6 +1,6 @@
 #include "msm/batch.h"
 
-/* A tenth of the terms may be all the work, and a large job can afford to count them well. */
+/* A tenth of the terms may hold all the work, so large jobs take more samples. */
 enum { LEAST_SAMPLES = 64, MOST_SAMPLES = 512, TERMS_A_SAMPLE = 32 };
 
 wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t first, size_t count,
@@ -17,7 +17,10 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
                               error);
 }
 
-/* One term from each equal stretch, at a varying place, so that no period in the data hides. */
+/*
+ * Samples one term from each of equal intervals, at a varying offset, so that periodic data cannot
+ * bias the estimate.
+ */
 static double sample_density(const struct msm_batch *batch, uint64_t total, uint64_t samples) {
     uint64_t bits = 0, msm_start = 0;
     uint32_t msm = 0;
@@ -42,14 +45,17 @@ double scalars_density(const struct msm_batch *batch) {
     }
     if (total == 0) return 0;
 
-    /* Every sample misses the cache while the GPU waits, and a few tell uniform scalars. */
+    /*
+     * Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
+     * scalars.
+     */
     const double rough = sample_density(batch, total, MIN(total, LEAST_SAMPLES));
     const uint64_t samples = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
     return rough > 0.95 || samples <= LEAST_SAMPLES ? rough : sample_density(batch, total, samples);
 }
 
 void batch_cut(const struct msm_batch *batch, uint64_t from, uint64_t to, struct msm_terms *part) {
-    uint64_t start = 0; /* of this MSM in the batch */
+    uint64_t start = 0; /* index of this MSM's first term within the batch */
     for (uint32_t i = 0; i < batch->count; i++) {
         const struct msm_terms *whole = &batch->msms[i];
         const uint64_t end = start + whole->count;

@@ -12,7 +12,7 @@ struct gpu_vector;
 /* One MSM, or the part of it that one device takes. */
 struct msm_terms {
     uint64_t first_base, first_scalar, count;
-    const uint8_t *scalars; /* scalar 0, or NULL for `read` */
+    const uint8_t *scalars; /* the first scalar, or NULL if `read` supplies them */
     wmsm_scalar_reader read;
     void *user;
     const struct gpu_vector *vector; /* for a GPU, in place of both: plain scalars that lie on it */

@@ -5,7 +5,7 @@
 
 static void evict(struct resident *resident) { placement_release((struct placement *)resident); }
 
-/* 0 if not even one does. */
+/* The most copies of each point that fit the budget; 0 if the points do not fit at all. */
 static uint32_t copies_that_fit(const struct gpu *gpu, struct gpu_load load) {
     if (!gpu_can_hold(gpu, &load)) load.copies = 1;
     return gpu_can_hold(gpu, &load) ? load.copies : 0;

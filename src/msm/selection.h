@@ -10,7 +10,7 @@
 struct selection {
     struct variant variant;
     const char *reason;
-    const char *refusal; /* why the first choice was given up; NULL if it stands */
+    const char *refusal; /* why the first choice was dropped; NULL if it was not */
     uint32_t tuned_window, tuned_log_count; /* 0 unless a window was tuned for this variant */
 };
 

@@ -18,7 +18,7 @@ struct wmsm_context {
     wmsm_options options;
     wmsm_tuning tuning;
 
-    /* What is known of the adapters, which any thread may ask at any time. */
+    /* Guards what is known of the adapters, which any thread may ask for at any time. */
     struct monitor facts;
     struct platform *platform; /* NULL until first needed; then it never changes */
     struct records records;

@@ -70,7 +70,10 @@ void job_set_progress(wmsm_job *job, double share) {
     atomic_store(&job_control(job)->progress, (unsigned)(fmin(share, 1) * PROGRESS_FULL));
 }
 
-/* The floor is read first and written last, so a new floor never meets the old piece's progress. */
+/*
+ * The floor is read first and written last, so a new floor is never combined with the previous
+ * task's progress.
+ */
 static unsigned progress_now(wmsm_job *job) {
     const uint64_t floor = atomic_load(&job->floor);
     const uint64_t ceiling = MAX(PROGRESS_FULL - atomic_load(&job->reserve), floor);
@@ -87,7 +90,7 @@ void job_share_progress(wmsm_job *job, double share) {
     atomic_store(&job->floor, reached);
 }
 
-/* Remembering the most that was shown is what keeps it from falling. */
+/* Returns the highest value so far, so that progress never falls. */
 double job_progress(wmsm_job *job) {
     const unsigned now = progress_now(job);
     unsigned most = atomic_load(&job->shown);

@@ -76,7 +76,7 @@ struct wmsm_job {
 
 /* A zeroed struct of `size` bytes that starts with a job; NULL if memory is out. */
 void *job_create(wmsm_context *context, const struct operation *operation, size_t size);
-/* Of a job that is not queued. */
+/* Frees a job that is not in the queue. */
 void job_free(wmsm_job *job);
 /* The end of making a job: sets `*made` if `status` is WMSM_OK, and frees the job if not. */
 wmsm_status job_hand_out(wmsm_job *job, wmsm_status status, wmsm_job **made);
@@ -89,7 +89,7 @@ void job_let_go(wmsm_job *job);
 static inline struct control *job_control(wmsm_job *job) { return &job->entry.control; }
 
 void job_set_progress(wmsm_job *job, double share);
-/* Another piece of work takes over, and its progress fills what is left. */
+/* Starts a new task, whose progress is scaled into the part of the job that remains. */
 void job_restart_progress(wmsm_job *job);
 /* The same, but it fills only that share of what is left. */
 void job_share_progress(wmsm_job *job, double share);

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 
-/* A signal handler can cancel a job but cannot notify, so those who wait look this often. */
+/* A signal handler can cancel a job but cannot notify, so waiting threads check this often. */
 enum { CANCEL_CHECK_MS = 50 };
 
 /* It lies on its thread's stack, since the callback may free the job. */

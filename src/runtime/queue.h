@@ -23,7 +23,7 @@ struct queue_entry {
     /* Guarded by the queue's monitor. */
     struct queue_entry *next, **link;
     wmsm_status status;
-    bool attended; /* by a blocking call, which takes its turns */
+    bool attended; /* a blocking call is running it on its own thread */
     bool begun;
     wmsm_job_callback callback;
     void *user;

@@ -36,7 +36,7 @@ struct route {
     bool starts_gpu, wants_gpu;
     struct work_class class;
     double forecast_ms; /* uncorrected; 0 if the job's time would say nothing of the next one's */
-    char note[128];     /* why this device */
+    char note[128];     /* why the job runs on this device */
 };
 
 /* A program that runs one job and exits does not pause for so long. */

@@ -9,7 +9,7 @@ wmsm_status tuning_check(const wmsm_tuning *tuning, wmsm_error *error);
 /* The same, and it names the accumulator where G or S implies one. */
 wmsm_status tuning_complete(wmsm_tuning *tuning, wmsm_error *error);
 
-/* `over`, with what it leaves open taken from `under`. */
+/* `over`, with each field that it leaves at 0 taken from `under`. */
 wmsm_tuning tuning_over(const wmsm_tuning *over, const wmsm_tuning *under);
 
 #endif

@@ -6,7 +6,7 @@ typedef struct __attribute__((may_alias)) point {
     fe x, y, z, t;
 } point;
 
-/* Affine sums would cost more than these, even with their inversions shared. */
+/* Cells are projective: affine sums would cost more, even with shared inversions. */
 typedef point cell;
 
 static void point_set_identity(point *a) { *a = (point){fe_zero, fe_one, fe_one, fe_zero}; }

@@ -1,4 +1,4 @@
-/* Template: the field of coordinates, and what follows from either kind. */
+/* Template: the field of coordinates, Fp or Fp2, and the functions that both share. */
 #include "field/template/fp_powers.h"
 
 #ifdef FP2_NONRESIDUE

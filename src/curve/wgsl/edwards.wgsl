@@ -8,7 +8,8 @@ alias Base = array<FeWords, 3>; // x, y, d x y
 fn point_pack(a: Point) -> FeQuad { return fe_quad(a.x, a.y, a.z, a.t); }
 
 fn point_unpack(quad: FeQuad) -> Point {
-    return Point(fe_lane(quad, 0), fe_lane(quad, 1), fe_lane(quad, 2), fe_lane(quad, 3));
+    return Point(fe_of_quad(quad, 0), fe_of_quad(quad, 1),
+                 fe_of_quad(quad, 2), fe_of_quad(quad, 3));
 }
 
 fn point_is_identity(a: Point) -> bool { return fe_is_blank(a.x) && fe_is_zero(fe_sub(a.y, a.z)); }

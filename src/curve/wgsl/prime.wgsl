@@ -23,4 +23,4 @@ fn fe_unpack(words: FeWords) -> Fe { return fp_from_words(words[0]); }
 fn fe_vectors(a: Fe) -> FeVectors { return fp_vectors(a); }
 fn fe_of_vectors(vectors: FeVectors) -> Fe { return fp_of_vectors(vectors); }
 fn fe_quad(a: Fe, b: Fe, c: Fe, d: Fe) -> FeQuad { return fp_quad(a, b, c, d); }
-fn fe_lane(quad: FeQuad, lane: u32) -> Fe { return fp_lane(quad, lane); }
+fn fe_of_quad(quad: FeQuad, which: u32) -> Fe { return fp_of_quad(quad, which); }

@@ -59,6 +59,6 @@ fn fe_quad(a: Fe, b: Fe, c: Fe, d: Fe) -> FeQuad {
     return FeQuad(fp_quad(a.c0, b.c0, c.c0, d.c0), fp_quad(a.c1, b.c1, c.c1, d.c1));
 }
 
-fn fe_lane(quad: FeQuad, lane: u32) -> Fe {
-    return Fe(fp_lane(quad[0], lane), fp_lane(quad[1], lane));
+fn fe_of_quad(quad: FeQuad, which: u32) -> Fe {
+    return Fe(fp_of_quad(quad[0], which), fp_of_quad(quad[1], which));
 }

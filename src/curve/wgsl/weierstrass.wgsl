@@ -9,7 +9,8 @@ alias Base = array<FeWords, 2>; // x, y
 fn point_pack(a: Point) -> FeQuad { return fe_quad(a.x, a.y, a.zz, a.zzz); }
 
 fn point_unpack(quad: FeQuad) -> Point {
-    return Point(fe_lane(quad, 0), fe_lane(quad, 1), fe_lane(quad, 2), fe_lane(quad, 3));
+    return Point(fe_of_quad(quad, 0), fe_of_quad(quad, 1),
+                 fe_of_quad(quad, 2), fe_of_quad(quad, 3));
 }
 
 fn point_is_identity(a: Point) -> bool { return fe_is_blank(a.zz); }

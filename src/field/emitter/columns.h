@@ -13,7 +13,7 @@ struct sum {
     bool divisible; /* the caller knows that m is zero */
 };
 
-/* Ends with a NULL name. */
+/* The sums that kernels use. The list ends with a NULL name. */
 extern const struct sum montgomery_sums[];
 
 /* Limb `index` of a, b, c, d, m or p. */

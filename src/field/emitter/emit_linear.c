@@ -36,7 +36,7 @@ static void emit_combine(struct text *out, const struct limbs *limbs) {
     text_print(out, "a[%u] + k * b[%u] + (t >> FP_BITS));\n}\n", top, top);
 }
 
-/* The limbs below a non-zero one cannot outweigh it. */
+/* The sign is that of the highest non-zero limb, since the lower ones cannot outweigh it. */
 static void emit_sign(struct text *out, const struct limbs *limbs) {
     text_print(out, "\nfn fp_sign(a: Fp) -> i32 {\n    var top = a[0];\n");
     each_limb(out, 1, limbs->count, "    top = select(a[#], top, a[#] == 0);\n", "");
@@ -119,8 +119,8 @@ void emit_linear(struct text *out, const struct limbs *limbs) {
              "select(a[#], -a[#], negate)", ", ");
     limbwise(out, limbs, "fp_quad(a: Fp, b: Fp, c: Fp, d: Fp) -> FpQuad {\n    return FpQuad(",
              "vec4i(a[#], b[#], c[#], d[#])", ", ");
-    limbwise(out, limbs, "fp_lane(quad: FpQuad, lane: u32) -> Fp {\n    return Fp(",
-             "quad[#][lane]", ", ");
+    limbwise(out, limbs, "fp_of_quad(quad: FpQuad, which: u32) -> Fp {\n    return Fp(",
+             "quad[#][which]", ", ");
     emit_vectors(out, limbs);
     emit_from_words(out, limbs, words);
     emit_to_words(out, limbs, words);

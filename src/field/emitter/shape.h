@@ -13,7 +13,7 @@
 
 enum {
     MAX_LIMBS = 32,
-    MAX_MAGNITUDE = 48, /* of any factor */
+    MAX_MAGNITUDE = 48, /* the largest multiple of p that a factor may reach */
     /* A product has magnitude 1 if its factors' magnitudes multiply to at most this. */
     PRODUCT_BUDGET = 30,
 };
@@ -24,8 +24,8 @@ struct limbs {
     unsigned count, bits;
     int32_t modulus[MAX_LIMBS];
     uint32_t inverse;     /* -1 / p mod 2^32 */
-    uint64_t top_limb;    /* its largest size */
-    unsigned gcd_batches; /* of `bits` division steps each, that end any inversion */
+    uint64_t top_limb;    /* the largest magnitude of the top limb */
+    unsigned gcd_batches; /* batches of `bits` division steps that finish any inversion */
 };
 
 /* R is 2 to this power. */

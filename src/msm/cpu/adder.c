@@ -6,7 +6,7 @@ enum { CACHE_LINE = 64 };
 
 bool adder_reset(struct adder *adder, const struct group *group, const void *bases,
                  uint32_t slot_count, uint32_t full_slots) {
-    /* A cell is in a slot, or is one of the two operands of a waiting pair, or is its sum. */
+    /* Each cell in use fills a slot, or is an operand or the sum of a waiting pair. */
     const uint64_t cell_count = (uint64_t)full_slots + 3 * ADDER_PAIRS;
     const size_t scratch_bytes = (size_t)ADDER_PAIRS * SCRATCH_CELLS * group->cell_bytes;
     const uint64_t bytes = CACHE_LINE + cell_count * (group->cell_bytes + sizeof(uint32_t)) +

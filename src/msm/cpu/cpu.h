@@ -7,7 +7,7 @@
 #include "curve/point_codec.h"
 #include "msm/batch.h"
 
-/* points_decode of the whole source, on all threads. */
+/* Decodes and checks the whole source, like points_decode, on all threads. */
 wmsm_status cpu_load(struct pool *pool, const struct point_source *source, wmsm_check check,
                      void *host_points, struct control *control, wmsm_error *error);
 
@@ -17,8 +17,10 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
                     unsigned *window, group_point *sums, struct control *control,
                     wmsm_error *error);
 
-/* A part of the work of one MSM, all of which lies between 0 and 1. `cuts` is about how often that
- * is cut, which steers the choice of windows. */
+/*
+ * The fraction `from` .. `to` of one MSM's work, within 0 .. 1. `cuts` is roughly how many such
+ * stretches the MSM is divided into, which affects the choice of windows.
+ */
 struct stretch {
     double from, to;
     unsigned cuts;

@@ -8,7 +8,7 @@
 
 static const double TERM_NS = 5, ENTRY_NS = 35, WAKING_NS = 30e3;
 
-/* Threads share cores, caches and a clock: each doubling of their number gains a little less. */
+/* Threads share cores, caches and a power budget, so doubling them gains a little under 2x. */
 static const double SCALING = 0.94;
 
 /* MSMs whose lengths have the same number of bits are planned once, at their mean. */
@@ -21,7 +21,10 @@ static double multiplication_ns(const struct group *group) {
     return ((HAS_MULTIPLY_128 ? 1.2 : 3.6) * words * words + 9) * (group->degree == 2 ? 2.5 : 1);
 }
 
-/* A share `density` of the terms has full length, and the others are as short as a witness's. */
+/*
+ * The census of terms of which a fraction `density` has full length and the rest are short, as in a
+ * typical witness.
+ */
 static struct census census_like(const struct msm_batch *batch, uint64_t count, double density) {
     const bool halves = recoder_of(batch, true).halves;
     const unsigned bits = natural_bits(&batch->group->constants()->r);

@@ -1,7 +1,7 @@
 #include "base/first_failure.h"
 #include "msm/cpu/cpu.h"
 
-/* Points a task: some milliseconds' worth at most. */
+/* Points per task, so that a task takes a few milliseconds at most. */
 enum { QUICK_POINTS = 4096, SLOW_POINTS = 32 };
 
 struct load {

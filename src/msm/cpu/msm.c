@@ -1,6 +1,8 @@
-/* A batch on the pool: its small MSMs side by side, a thread each, then the others one by one on
- * all threads. An MSM goes in passes, which bound its memory; a pass fills its blocks of terms,
- * chooses windows for what it found, and sums their slices. */
+/*
+ * Runs a batch on the thread pool: small MSMs side by side on one thread each, then the others one
+ * at a time on all threads. An MSM runs in passes, which bound its memory. A pass recodes its
+ * terms, chooses windows that suit their lengths, and sums the windows in slices.
+ */
 #include <stdlib.h>
 
 #include "base/first_failure.h"
@@ -34,7 +36,7 @@ struct batch_run {
 
 struct pass_run {
     const struct batch_run *run;
-    struct workspace *workspaces; /* by worker; the first has the blocks */
+    struct workspace *workspaces; /* one per worker; the first owns the shared blocks */
     uint32_t msm, count;
     uint64_t first;
     struct cpu_pass pass;
@@ -60,7 +62,7 @@ static void fill_task(void *argument, size_t task, unsigned worker) {
     }
 }
 
-/* A stretch is one slice. */
+/* The first entry of a slice. A caller's stretch is run as a single slice. */
 static uint64_t slice_start(const struct pass_run *self, size_t index) {
     const struct cpu_windows *windows = &self->pass.windows;
     const struct stretch *stretch = self->run->stretch;
@@ -171,7 +173,8 @@ static wmsm_status run_batch(struct batch_run *run, struct pool *pool, unsigned 
     for (uint32_t msm = 0; msm < batch->count; msm++) run->total_terms += batch->msms[msm].count;
     run->small_terms = most_terms_alone(run->total_terms, threads);
     for (unsigned i = 0; i < threads; i++) {
-        struct workspace *workspace = &run->workspaces[i]; /* its scalars stay untouched */
+        /* The scalars are not initialised, so pages that a thread never uses cost nothing. */
+        struct workspace *workspace = &run->workspaces[i];
         workspace->adder = (struct adder){.is_secret = batch->is_secret};
         workspace->blocks = NULL;
         workspace->block_capacity = 0;
@@ -210,7 +213,7 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
 wmsm_status cpu_msm_stretch(const struct msm_batch *batch, const void *host_points,
                             const struct stretch *stretch, unsigned *window, group_point *sum,
                             wmsm_error *error) {
-    /* Each stretch recodes every scalar anew, so halving them would cost more than it saves. */
+    /* Every stretch recodes all the scalars, so GLV splitting would cost more than it saves. */
     struct batch_run run = {
         .batch = batch,
         .recoder = recoder_of(batch, false),

@@ -1,4 +1,4 @@
-/* How a batch is cut up for the threads: what running it and forecasting it have in common. */
+/* How a batch is divided among threads. Running it and forecasting it both use this. */
 #ifndef WMSM_MSM_CPU_SHARING_H
 #define WMSM_MSM_CPU_SHARING_H
 
@@ -11,8 +11,10 @@ enum {
     BLOCKS_A_TASK = 2,
 };
 
-/* An MSM of at most this many terms runs on one thread, beside others. Whole MSMs share out well if
- * each thread gets several. */
+/*
+ * An MSM of at most this many terms runs on one thread, beside others. That balances the load as
+ * long as each thread gets several.
+ */
 static inline uint64_t most_terms_alone(uint64_t total_terms, unsigned threads) {
     return MIN(total_terms / (3 * threads), PASS_TERMS / threads);
 }

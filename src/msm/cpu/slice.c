@@ -1,10 +1,12 @@
-/* A slice is worked in tiles: one wide window, or enough narrow ones to keep the adder busy.
+/*
+ * A slice is worked in tiles: one large window, or enough small ones to keep the adder busy.
  *
  * Digits send bases to buckets, and bucket v must then count v times. Write v = high 2^k + low and
  * send its point to bucket `low` of one smaller set and to bucket `high` of another, worth 2^k
  * times as much; repeat until each set is a single bucket. That takes the two additions a bucket of
  * the usual running sum, but they are independent and so share inversions too. What remains is a
- * point for each bit, for Horner's rule. */
+ * point for each bit, for Horner's rule.
+ */
 #include "msm/cpu/slice.h"
 
 #include <string.h>
@@ -21,20 +23,20 @@ enum {
 struct bucket_set {
     uint32_t first, top;
     uint16_t shift;
-    uint16_t low_set; /* the index of the first of the two that it divides into; 0 if top is 1 */
+    uint16_t low_set; /* index of the first of its two smaller sets; 0 if top is 1 */
 };
 
 /* The sets of a tile, breadth first: those of its windows, then each generation of smaller ones. */
 struct tile {
     unsigned first_window, window_count, set_count;
-    uint32_t buckets, slots; /* of the windows' own sets; of all */
+    uint32_t buckets, slots; /* buckets of the windows' own sets; slots of all sets */
     struct bucket_set sets[MOST_SETS];
 };
 
 struct slice {
     const struct cpu_pass *pass;
     struct adder *adder;
-    uint64_t start, end; /* on the line of entries */
+    uint64_t start, end; /* the slice's range of entries */
     group_point *sum;    /* in units of 2^shift */
     unsigned shift;
     wmsm_error *error;
@@ -78,7 +80,7 @@ static void send_digits(struct adder *adder, const struct recoded_term *terms, s
     const uint32_t width_mask = (1U << window.width) - 1;
     const uint32_t mask = (2 * width_mask + 1) >> (lacks_bit_below + lacks_top_bit);
     for (size_t i = 0; i < count; i++) {
-        uint32_t bits; /* may run on into the references, which the mask drops */
+        uint32_t bits; /* the load may include bytes of the references, which the mask drops */
         memcpy(&bits, (const uint8_t *)&terms[i] + byte, sizeof bits);
         bits = (bits >> from % 8 & mask) << lacks_bit_below;
         const uint32_t negative = bits >> window.width;
@@ -87,8 +89,10 @@ static void send_digits(struct adder *adder, const struct recoded_term *terms, s
     }
 }
 
-/* The part of a window's entries, which start at `line`, that falls in the slice. Each block gives
- * that same share of its terms, which stays fair wherever the live terms lie. */
+/*
+ * Clips `position` to a window whose entries start at `line`. A slice takes the same fraction of
+ * every block's terms, so its work is even wherever the non-zero terms lie.
+ */
 static uint64_t clip(uint64_t position, uint64_t line, struct window window) {
     return MIN(MAX(position, line) - line, window.entries);
 }
@@ -150,7 +154,10 @@ static void weigh_buckets(struct slice *slice, const struct tile *tile) {
     }
 }
 
-/* `entries` of the tile's windows, which start at `line`, are in the slice. */
+/*
+ * Sums one tile. Its windows start at entry `line`, and `entries` of their entries are in the
+ * slice.
+ */
 static wmsm_status sum_tile(struct slice *slice, const struct tile *tile, uint64_t line,
                             uint64_t entries) {
     const struct cpu_pass *pass = slice->pass;
@@ -177,7 +184,7 @@ wmsm_status slice_sum(const struct cpu_pass *pass, uint64_t start, uint64_t end,
     struct slice slice = {
         .pass = pass, .adder = adder, .start = start, .end = end, .sum = sum, .error = error};
     unsigned lowest = 0, above = 0;
-    uint64_t line = 0; /* where window `above` starts */
+    uint64_t line = 0; /* the first entry of window `above` */
     while (line < end) {
         line += windows[above].entries;
         slice.shift = (unsigned)windows[above].shift + windows[above].width;

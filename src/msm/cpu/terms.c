@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* GLV's arithmetic is modulo 2^192: wide enough for a half and its sign. */
-enum { WIDE = GLV_WORDS, RATIO_WORDS = 5 };
+/* The GLV split works modulo 2^(64 GLV_WORDS), which holds half a scalar and its sign. */
+enum { RATIO_WORDS = 5 };
 
 struct recoder recoder_of(const struct msm_batch *batch, bool may_halve) {
     const struct group *group = batch->group;
@@ -12,9 +12,9 @@ struct recoder recoder_of(const struct msm_batch *batch, bool may_halve) {
     const bool halves = in_subgroup && may_halve && group->endomorphism;
     struct recoder recoder = {.group = group, .halves = halves, .reduces = in_subgroup && !halves};
     natural_to_words(recoder.r, SCALAR_WORDS, &constants->r);
-    natural_to_words(recoder.a, WIDE, &constants->lattice[0]);
-    natural_to_words(recoder.b, WIDE, &constants->lattice[1]);
-    words_sub(recoder.a_minus_b, recoder.a, recoder.b, WIDE);
+    natural_to_words(recoder.a, GLV_WORDS, &constants->lattice[0]);
+    natural_to_words(recoder.b, GLV_WORDS, &constants->lattice[1]);
+    words_sub(recoder.a_minus_b, recoder.a, recoder.b, GLV_WORDS);
     for (unsigned i = 0; i < 2; i++)
         natural_to_words(recoder.ratios[i], RATIO_WORDS, &constants->lattice_ratios[i]);
     return recoder;
@@ -25,18 +25,19 @@ static void nearest_multiple(uint64_t *multiple, const uint64_t *k, const uint64
     uint64_t product[RATIO_WORDS + SCALAR_WORDS] = {[RATIO_WORDS - 1] = (uint64_t)1 << 63};
     UNROLLED for (unsigned i = 0; i < SCALAR_WORDS; i++) product[i + RATIO_WORDS] =
         words_add_multiple(product + i, ratio, k[i], RATIO_WORDS);
-    memcpy(multiple, product + RATIO_WORDS, WIDE * sizeof *multiple);
+    memcpy(multiple, product + RATIO_WORDS, GLV_WORDS * sizeof *multiple);
 }
 
 static void add_product(uint64_t *sum, const uint64_t *x, const uint64_t *y) {
-    UNROLLED for (unsigned i = 0; i < WIDE; i++) words_add_multiple(sum + i, x, y[i], WIDE - i);
+    UNROLLED for (unsigned i = 0; i < GLV_WORDS; i++)
+        words_add_multiple(sum + i, x, y[i], GLV_WORDS - i);
 }
 
 /* Writes |x - y|, which is below 2^HALF_BITS, and returns whether x - y is negative. */
 static bool half_difference(uint64_t *half, const uint64_t *x, const uint64_t *y) {
-    uint64_t difference[WIDE];
-    words_sub(difference, x, y, WIDE);
-    const uint64_t sign = difference[WIDE - 1] >> 63, signs[2] = {0 - sign, 0 - sign};
+    uint64_t difference[GLV_WORDS];
+    words_sub(difference, x, y, GLV_WORDS);
+    const uint64_t sign = difference[GLV_WORDS - 1] >> 63, signs[2] = {0 - sign, 0 - sign};
     half[0] = difference[0] ^ signs[0];
     half[1] = difference[1] ^ signs[1];
     words_sub(half, half, signs, 2);
@@ -46,7 +47,8 @@ static bool half_difference(uint64_t *half, const uint64_t *x, const uint64_t *y
 /* Both (a, b) and (b, b - a) multiply (P, phi P) to the identity, so (k, 0) may lose the nearest
  * multiples of them. That leaves halves of at most about (a + b) / 2 <= sqrt(r). */
 unsigned split_in_halves(const struct recoder *recoder, uint64_t *k) {
-    uint64_t m[WIDE], n[WIDE], first_loss[WIDE] = {0}, gain[WIDE] = {0}, loss[WIDE] = {0};
+    uint64_t m[GLV_WORDS], n[GLV_WORDS], first_loss[GLV_WORDS] = {0}, gain[GLV_WORDS] = {0},
+                                         loss[GLV_WORDS] = {0};
     nearest_multiple(m, k, recoder->ratios[0]);
     nearest_multiple(n, k, recoder->ratios[1]);
     add_product(first_loss, m, recoder->a);
@@ -57,7 +59,10 @@ unsigned split_in_halves(const struct recoder *recoder, uint64_t *k) {
     return first_sign | (unsigned)half_difference(k + 2, gain, loss) << 1;
 }
 
-/* To the least magnitude mod r; returns its sign. Only a test's group has r far below 2^256. */
+/*
+ * Reduces `k` to its residue mod r nearest zero, and returns the sign. The loop is short, since
+ * only test groups have r far below 2^256.
+ */
 static unsigned reduce(const struct recoder *recoder, uint64_t *k) {
     const uint64_t *r = recoder->r;
     const unsigned order_bits = words_bits(r, SCALAR_WORDS);
@@ -82,7 +87,8 @@ static unsigned recode(const struct recoder *recoder, uint64_t *k, uint8_t *sign
 void block_fill(struct block *block, const struct recoder *recoder, uint64_t *scalars,
                 const void *bases, uint32_t first, uint32_t count) {
     const size_t base_words = group_host_point_bytes(recoder->group) / 8;
-    uint8_t lengths[BLOCK_TERMS], signs[BLOCK_TERMS]; /* lengths in bytes; 0 for a dead term */
+    /* length in bytes; 0 if the term adds nothing */
+    uint8_t lengths[BLOCK_TERMS], signs[BLOCK_TERMS];
     uint32_t places[SCALAR_BYTES + 1] = {0};
     struct census census = {0};
     for (uint32_t i = 0; i < count; i++) {

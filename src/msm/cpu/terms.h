@@ -1,5 +1,8 @@
-/* The live terms of an MSM, made ready for digits: scalars as short as the group allows, sorted by
- * length so that a high window passes over the short ones, and with no zero and no infinity. */
+/*
+ * The terms of an MSM, recoded for cutting into digits. Scalars are made as short as the group
+ * allows and sorted by length, so that a high window can skip the short ones. Terms with a zero
+ * scalar or a base at infinity are dropped.
+ */
 #ifndef WMSM_MSM_CPU_TERMS_H
 #define WMSM_MSM_CPU_TERMS_H
 
@@ -15,7 +18,7 @@ struct recoded_term {
     reference base[2];
 };
 
-/* What a set of terms is like. The length of a term is that of its longer half. */
+/* A histogram of the lengths of some terms. A term's length is that of its longer half. */
 struct census {
     uint32_t longer[SCALAR_BYTES]; /* terms of more than this many bytes */
     uint32_t split;                /* terms whose second half is not zero */

@@ -21,8 +21,11 @@ static uint64_t window_cost(uint64_t entries, unsigned width) {
     return entries - (entries >> width) + misses + bucket_cost(width);
 }
 
-/* The cheapest way on from each bit, found from the top down. A cut between two threads' slices
- * repeats the buckets of one window; windows bear that in proportion to their width. */
+/*
+ * Chooses the cheapest widths by dynamic programming from the top bit down. Each boundary between
+ * two threads' slices duplicates one window's buckets; that cost is spread over the windows in
+ * proportion to their width.
+ */
 static void choose_widths(uint8_t *widths, const struct census *census, unsigned bits,
                           unsigned cuts) {
     uint64_t costs[SCALAR_BITS + 2];
@@ -42,7 +45,7 @@ static void choose_widths(uint8_t *widths, const struct census *census, unsigned
     }
 }
 
-/* A cut repeats the buckets of the window in which it falls. */
+/* The mean cost of a boundary between slices, which duplicates the buckets of one window. */
 static uint64_t mean_cut_cost(const struct cpu_windows *windows) {
     uint64_t total = 0;
     for (unsigned i = 0; i < windows->count; i++)

@@ -14,8 +14,8 @@ struct window {
 /* The windows cover one bit more than the longest term, for the last carry. */
 struct cpu_windows {
     unsigned count, widest;
-    uint64_t entries;     /* of them all */
-    uint64_t cost;        /* with the buckets that cuts between slices repeat */
+    uint64_t entries;     /* summed over the windows */
+    uint64_t cost;        /* includes the buckets duplicated between slices */
     struct rounds rounds; /* the entries, cut into slices */
     struct window list[SCALAR_BITS + 1];
 };

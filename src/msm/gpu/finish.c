@@ -15,7 +15,7 @@ struct pass_finish {
     struct reduction reduction;
     const uint32_t *exported;
     uint32_t seal;
-    unsigned spans; /* of windows, into which each MSM is cut to keep the threads busy */
+    unsigned spans; /* each MSM's windows are split into this many tasks */
     group_point *sums;
     group_point span_sums[MAX_SPANS];
     atomic_bool malformed;

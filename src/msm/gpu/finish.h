@@ -1,5 +1,7 @@
-/* The thin end of the reduction, which a CPU core does sooner than a GPU thread: a few additions
- * for each row of buckets, and one doubling for each bit. */
+/*
+ * The last, serial steps of the bucket reduction, which a CPU core runs faster than a GPU thread: a
+ * few additions for each row of buckets, and one doubling for each bit.
+ */
 #ifndef WMSM_MSM_GPU_FINISH_H
 #define WMSM_MSM_GPU_FINISH_H
 

@@ -101,7 +101,7 @@ static wmsm_status upload(struct load_task *load, wmsm_error *error) {
     return run_finish(&load->recorder.run, WMSM_STAGE_UPLOAD, NULL, 0, error);
 }
 
-/* The GPU knows which point is bad, and the host can say why. */
+/* The GPU reports only the index of a bad point. Decoding it on the host gives the cause. */
 static wmsm_status explain(const struct load_task *load, uint32_t index, wmsm_error *error) {
     if (index < load->source.count)
         TRY(points_decode(&load->source, index, 1, load->plan.check, NULL, error));

@@ -12,7 +12,7 @@ struct gpu_load {
     struct point_source source;
     wmsm_check check;
     bool in_subgroup; /* known beforehand, or once the check has passed */
-    uint32_t copies;  /* of each point: 1, or more to precompute multiples */
+    uint32_t copies;  /* stored per point: 1, or more with precomputed multiples */
     uint32_t chunk;   /* the most points in a submission; 0 leaves that to the planner */
 };
 

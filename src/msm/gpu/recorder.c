@@ -32,7 +32,7 @@ wmsm_status kernels_compile(struct gpu *gpu, const struct variant *variant, kern
     TRY(gpu_state(gpu, error));
     struct shader shaders[KERNELS];
     list_shaders(gpu, variant, wanted, shaders);
-    /* The accumulator takes longest, so it starts first. */
+    /* The accumulator takes longest to compile, so it starts first. */
     const wmsm_status status = pipelines_get(
         &gpu->pipelines, &shaders[accumulator_kernel(variant->accumulator)], 1, NULL, error);
     if (status > WMSM_PENDING) return status;

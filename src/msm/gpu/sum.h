@@ -17,7 +17,7 @@ struct gpu_msm {
 
 struct gpu_sums {
     group_point *points; /* the caller's array, one for each MSM */
-    uint32_t window;     /* the most bits in a digit */
+    uint32_t window;     /* bits in the widest window */
     double additions;    /* about how much work it was, as gpu_observe counts it */
 };
 

@@ -15,7 +15,7 @@ struct request {
     uint64_t terms; /* in all its MSMs */
     void **results;
     struct point_layout result_layout;
-    wmsm_tuning tuning; /* over that of the bases already */
+    wmsm_tuning tuning; /* already merged with that of the bases */
 };
 
 void request_free(struct request *request);

@@ -26,11 +26,13 @@ struct change {
     wmsm_accumulator accumulator;
     wmsm_field field;
     uint32_t coop_g, stream_s;
-    int window_by; /* from the planner's own choice */
+    int window_by; /* bits more or less than the planner's window */
 };
 
-/* What is likeliest to matter comes first. G stops short of the whole workgroup, which has lost
- * devices. */
+/*
+ * The changes most likely to help come first. G stays below the workgroup size, at which some
+ * devices have been lost.
+ */
 static const struct change changes[] = {
     {0},
     {.accumulator = WMSM_ACCUMULATOR_XYZZ},
@@ -59,7 +61,7 @@ static const struct change changes[] = {
 struct trial {
     struct variant variant;
     bool tested, placed;
-    uint32_t window; /* that ran */
+    uint32_t window; /* the window that ran */
     unsigned runs;
     double run_began_ms, least_ms;
 };
@@ -81,7 +83,7 @@ struct tuning_job {
     size_t trial_count;
     bool in_trial; /* the last of `trials` is under way */
     const struct trial *best;
-    uint32_t planned_window; /* the planner's own, for the best variant */
+    uint32_t planned_window; /* the planner's window for the best variant */
     wmsm_error first_failure;
 };
 
@@ -97,8 +99,10 @@ static bool was_tried(const struct tuning_job *tuning, const struct variant *var
     return false;
 }
 
-/* False if there is no time for it, or it is nothing new, or the adapter or the group rules it out.
- * What the context's own tuning fixes stays fixed. */
+/*
+ * Returns false if the budget is spent, the variant was tried already, or the adapter or group does
+ * not support it. Settings fixed by the context's tuning are not changed.
+ */
 static bool make_candidate(struct tuning_job *tuning, const struct change *change,
                            struct variant *variant) {
     wmsm_context *context = tuning->job.context;
@@ -119,7 +123,7 @@ static bool make_candidate(struct tuning_job *tuning, const struct change *chang
     }
     if (best) {
         wmsm_tuning kept = variant_tuning(&best->variant);
-        kept.threads = 0; /* it follows from the rest */
+        kept.threads = 0; /* derived from the other settings */
         wanted = tuning_over(&wanted, &kept);
     }
     wanted = tuning_over(&context->tuning, &wanted);
@@ -176,7 +180,7 @@ static wmsm_status run_trial(struct tuning_job *tuning, struct gpu *gpu, struct 
     return time_runs(tuning, gpu, trial, error);
 }
 
-/* A variant that fails is passed over, unless it took the device with it. */
+/* A variant that fails is skipped, unless it lost the device. */
 static wmsm_status finish_trial(struct tuning_job *tuning, struct gpu *gpu, wmsm_error *error) {
     struct trial *trial = &tuning->trials[tuning->trial_count - 1];
     const wmsm_status status = run_trial(tuning, gpu, trial, error);
@@ -207,7 +211,8 @@ static wmsm_status conclude(wmsm_job *job, wmsm_error *error) {
         .microseconds = record_microseconds(best->least_ms),
     };
     record.tuning.chunk = record.tuning.threads = 0;
-    if (record.tuning.coop_g == WMSM_MAX_COOP_G) record.tuning.coop_g = 0; /* only ever by name */
+    /* that G runs only when asked for */
+    if (record.tuning.coop_g == WMSM_MAX_COOP_G) record.tuning.coop_g = 0;
     TRY(profile_add(job->context, &record, 1, error));
 
     job_note(job, "the fastest of %zu variants, at %.3f ms for 2^%u terms", tuning->trial_count,

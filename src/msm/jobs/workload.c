@@ -26,7 +26,7 @@ static void generate_points(void *argument, size_t task, unsigned worker) {
         atomic_store(&generation->failed, true);
 }
 
-/* Below r, as a prover's are. */
+/* Uniform scalars below r, like a prover's. */
 static void generate_scalars(const struct group *group, uint8_t *scalars, size_t count) {
     const unsigned spare_bits = SCALAR_BITS + 1 - natural_bits(&group->constants()->r);
     uint64_t state = SEED;

@@ -21,8 +21,8 @@ fn run(thread: Thread) {
     var a = Fe();
     var b = Fe();
     if inside {
-        a = fe_lane(sums[low], role);
-        b = fe_lane(sums[high], role);
+        a = fe_of_quad(sums[low], role);
+        b = fe_of_quad(sums[high], role);
     }
     post(thread.lane, team_add(thread.lane, a, b));
     if inside && role == 0 { sums[low] = posted_point(thread.lane); }

@@ -19,7 +19,7 @@ fn run(thread: Thread) {
 
     for (var component = 0u; component < opaque(DEGREE); component++) {
         let source = (item + row) * DEGREE + component;
-        var words = fp_pack(fp_mul(fp_lane(sums[source], coordinate), FP_HOST_ONE));
+        var words = fp_pack(fp_mul(fp_of_quad(sums[source], coordinate), FP_HOST_ONE));
         let element = ((row * params.results + thread.row) * 4 + coordinate) * DEGREE + component;
         for (var quad = 0u; quad < FP_QUADS; quad++) {
             let target_quad = element * FP_QUADS + quad;

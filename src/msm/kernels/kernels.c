@@ -27,7 +27,8 @@ const struct kernel_info kernel_infos[KERNELS] = {
 
 enum {
     ARITHMETIC_WORKGROUP = WMSM_MAX_COOP_G, /* small, since each thread needs many registers */
-    TILE_WORKGROUP = 512,                   /* large, since a long tile writes long runs */
+    /* large, so that the sort writes long contiguous runs */
+    TILE_WORKGROUP = 512,
     PLAIN_WORKGROUP = 256,
     SCATTER_BYTES = 8 * TILE_ENTRIES + 4 * TILE_BINS, /* for each thread */
     LONE_WORD_BYTES = 16,                             /* WebGPU rounds each variable up to this */

@@ -26,7 +26,7 @@ enum kernel_id {
     KERNELS
 };
 
-/* What each thread of parts/tile.wgsl brings to its workgroup: entries, and bins to count in. */
+/* Per thread of parts/tile.wgsl: the entries that it loads, and the bins that it counts in. */
 enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
 
 /* The threads that share one addition in the merge and combine kernels: see parts/team.wgsl. */
@@ -52,7 +52,7 @@ uint32_t kernel_workgroup_size(enum kernel_id kernel, const wmsm_limits *limits)
 uint32_t kernel_workgroup_memory(enum kernel_id kernel, uint32_t workgroup_size,
                                  uint32_t coordinate_bytes, uint32_t coop_g);
 
-/* Blanks what this kernel ignores, so that equal modules compare equal. */
+/* Zeroes the settings that this kernel ignores, so that equal modules compare equal. */
 struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const struct group *group,
                         wmsm_field field, uint32_t coop_g, bool unrolled);
 

@@ -35,7 +35,7 @@ fn run(thread: Thread) {
 
     let own = params.first_head + params.first + head;
     var sum = Fe();
-    if live { sum = fe_lane(buckets[own], role); }
+    if live { sum = fe_of_quad(buckets[own], role); }
 
     // After the levels of the tree, one more turn adds the run's bucket at the same call site.
     let longest = workgroup_max(thread.lane, select(0u, rank + 1, live && role == 0));
@@ -45,7 +45,7 @@ fn run(thread: Thread) {
         if live && (rank & (2 * reach - 1)) == 0 {
             let has_partner = team + reach < TEAMS && key_at(head + reach) == key;
             if has_partner { other = posted(thread.lane + TEAM * reach, role); }
-            if reach >= longest && !moves_up { other = fe_lane(buckets[key], role); }
+            if reach >= longest && !moves_up { other = fe_of_quad(buckets[key], role); }
         }
         sum = team_add(thread.lane, sum, other);
     }
