@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --all-features --bench peers -- [LOG_N...]
 //!
-//! A figure is the median of the warm runs that fit into a second, and at least one run.
+//! A figure is the median of the warm runs that fit into 0.3 s, and at least one run.
 
 #[path = "../tests/differential/circuit.rs"]
 mod circuit;
@@ -20,7 +20,7 @@ use wmsm::{halo2, Bases, Context, Device, LoadOptions, Options};
 
 use circuit::Chain;
 
-const BUDGET: Duration = Duration::from_secs(1);
+const BUDGET: Duration = Duration::from_millis(300);
 const MOST_RUNS: usize = 15;
 
 fn time<T>(label: &str, mut run: impl FnMut() -> T, is_right: impl Fn(T) -> bool) {

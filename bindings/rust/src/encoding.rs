@@ -135,6 +135,7 @@ impl<'a> Items<'a> {
     }
 
     /// `write` gives an item's `each` bytes in the encoding "le".
+    #[cfg(any(feature = "arkworks", feature = "halo2"))]
     pub fn copied<T>(items: &[T], each: usize, write: impl Fn(&T, &mut [u8])) -> Self {
         let mut copy = vec![0; items.len() * each];
         for (item, out) in items.iter().zip(copy.chunks_exact_mut(each)) {

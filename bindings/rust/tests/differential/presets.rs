@@ -5,6 +5,7 @@ use std::slice;
 use ark_ec::short_weierstrass::Affine;
 use ark_ec::{AffineRepr, CurveGroup, VariableBaseMSM};
 use ark_serialize::{CanonicalSerialize, Compress};
+use halo2curves::{group::UncompressedEncoding, serde::SerdeObject, CurveAffine};
 use wmsm::bytes::{self, Encoding};
 use wmsm::{Check, Curve, Point};
 
@@ -102,10 +103,100 @@ fn arkworks_with_a_bool() {
         .is_preset(Curve::Bn254, "arkworks-memory-bool");
 }
 
+fn halo2curves_problem<P>() -> (Vec<P>, Vec<P::ScalarExt>, P)
+where
+    P: CurveAffine + Point<Scalar = P::ScalarExt>,
+{
+    let (points, scalars) = (points(P::generator(), 10, COUNT), scalars(11, COUNT));
+    let sum = halo2curves::msm::msm_best(&scalars, &points).into();
+    (points, scalars, sum)
+}
+
+fn repr(scalar: &impl halo2curves::ff::PrimeField) -> Vec<u8> {
+    scalar.to_repr().as_ref().to_vec()
+}
+
+fn halo2curves_in_memory<P>(curve: Curve)
+where
+    P: CurveAffine<ScalarExt: SerdeObject> + Point<Scalar = P::ScalarExt> + SerdeObject,
+{
+    let problem = halo2curves_problem::<P>();
+    Written::by(&problem, memory, memory).is_preset(curve, "halo2curves-memory");
+    Written::by(&problem, P::to_raw_bytes, SerdeObject::to_raw_bytes)
+        .is_preset(curve, "halo2curves-memory");
+}
+
+fn halo2curves_serialised<P>(curve: Curve)
+where
+    P: CurveAffine + Point<Scalar = P::ScalarExt> + UncompressedEncoding,
+{
+    let problem = halo2curves_problem::<P>();
+    let whole = |point: &P| point.to_uncompressed().as_ref().to_vec();
+    let compressed = |point: &P| point.to_bytes().as_ref().to_vec();
+    // Version 0.6 writes the same with the two flags swapped. Depending on it would double the
+    // time that these tests take to build.
+    let old = |point: &P| {
+        let mut bytes = compressed(point);
+        let last = bytes.last_mut().unwrap();
+        *last = (*last & 0x3F) | ((*last & 0x80) >> 1) | ((*last & 0x40) << 1);
+        bytes
+    };
+    Written::by(&problem, whole, repr).is_preset(curve, "halo2curves");
+    Written::by(&problem, compressed, repr).is_preset(curve, "halo2curves-compressed");
+    Written::by(&problem, old, repr).is_preset(curve, "halo2curves-old-compressed");
+}
+
+#[test]
+fn halo2curves() {
+    use halo2curves::{bls12381, bn256, grumpkin, pasta};
+    halo2curves_serialised::<bn256::G1Affine>(Curve::Bn254);
+    halo2curves_serialised::<bn256::G2Affine>(Curve::Bn254G2);
+    halo2curves_serialised::<grumpkin::G1Affine>(Curve::Grumpkin);
+
+    halo2curves_in_memory::<bn256::G1Affine>(Curve::Bn254);
+    halo2curves_in_memory::<bn256::G2Affine>(Curve::Bn254G2);
+    halo2curves_in_memory::<grumpkin::G1Affine>(Curve::Grumpkin);
+    halo2curves_in_memory::<bls12381::G1Affine>(Curve::Bls12_381);
+    halo2curves_in_memory::<bls12381::G2Affine>(Curve::Bls12_381G2);
+    halo2curves_in_memory::<pasta::PallasAffine>(Curve::Pallas);
+    halo2curves_in_memory::<pasta::VestaAffine>(Curve::Vesta);
+}
+
+fn of_pasta_curves<P>(generator: P, curve: Curve)
+where
+    P: pasta_curves::arithmetic::CurveAffine + Point<Scalar = P::ScalarExt>,
+{
+    use pasta_curves::group::ff::PrimeField;
+    let (points, scalars) = (points(generator, 10, COUNT), scalars::<P::ScalarExt>(11, COUNT));
+    let sum: P::CurveExt =
+        points.iter().zip(&scalars).map(|(&point, &scalar)| point * scalar).sum();
+    let problem = (points, scalars, sum.into());
+    Written::by(&problem, |p| p.to_bytes().as_ref().to_vec(), |s| s.to_repr().as_ref().to_vec())
+        .is_preset(curve, "pasta-compressed");
+    Written::by(&problem, memory, memory).is_preset(curve, "halo2curves-memory");
+}
+
+#[test]
+fn pasta_curves() {
+    use pasta_curves::group::CurveAffine as _;
+    of_pasta_curves(pasta_curves::EpAffine::generator(), Curve::Pallas);
+    of_pasta_curves(pasta_curves::EqAffine::generator(), Curve::Vesta);
+}
+
 #[test]
 fn no_preset_of_these_libraries_is_left_out() {
     let theirs =
         |name: &&str| ["arkworks", "halo2", "pasta"].iter().any(|each| name.contains(each));
-    let tested = ["arkworks", "arkworks-compressed", "arkworks-memory", "arkworks-memory-bool"];
+    let tested = [
+        "arkworks",
+        "arkworks-compressed",
+        "arkworks-memory",
+        "arkworks-memory-bool",
+        "halo2curves",
+        "halo2curves-compressed",
+        "halo2curves-old-compressed",
+        "halo2curves-memory",
+        "pasta-compressed",
+    ];
     assert_eq!(Encoding::presets().filter(theirs).collect::<Vec<_>>(), tested);
 }
