@@ -94,6 +94,7 @@ static bool check_overlap(const struct problem *problem, struct failure *failure
     const struct file *file = &problem->files[POINTS];
     if (problem->files[SCALARS].name || strcmp(problem->items[SCALARS].format, "eip2537-call") == 0)
         return true;
+    if (problem->items[POINTS].has_columns && problem->items[SCALARS].has_columns) return true;
     const uint8_t *start[2], *end[2];
     for (enum kind kind = POINTS; kind <= SCALARS; kind++) {
         const struct items *items = &problem->items[kind];

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define SNIFFED_UNITS 4096
 #define NO_BREAK_SPACE 0xA0
@@ -94,6 +95,10 @@ void text_adopt(struct text *text, void *bytes, size_t size) {
 
 void text_release(struct text *text) { text_adopt(text, NULL, 0); }
 
+bool word_is(struct word word, const char *text) {
+    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
+}
+
 size_t blank_length(struct word rest) {
     static const char *const blanks[] = {" ", "\t", "\xc2\xa0", "\xef\xbb\xbf"};
     for (size_t i = 0; i < COUNT_OF(blanks); i++) {
@@ -106,6 +111,7 @@ size_t blank_length(struct word rest) {
 /* Passing over an error value would shift all later items. They are in capitals, and in nearly
  * every language have a slash or end in ! or ?. */
 bool starts_comment(struct word rest) {
+    if (rest.length >= 2 && memcmp(rest.text, "//", 2) == 0) return true;
     if (rest.length == 0 || *rest.text != '#') return false;
     size_t length = 1;
     bool marked = false;

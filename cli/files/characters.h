@@ -19,6 +19,9 @@ static inline void word_skip(struct word *word, size_t count) {
     word->length -= count;
 }
 
+/* Letter case is ignored. */
+bool word_is(struct word word, const char *text);
+
 /* Whether the file starts like text, in any Unicode encoding. Random bytes do so once in 10^8 files
  * of 32 bytes, and far more rarely in longer ones. */
 bool looks_like_text(const struct file *file);
@@ -39,7 +42,7 @@ void text_release(struct text *text);
 /* The length of the space, tab, no-break space or byte-order mark that starts `rest`, or 0. */
 size_t blank_length(struct word rest);
 
-/* Whether `rest` starts with # and is not a spreadsheet's error value, such as #N/A. */
+/* Whether `rest` starts with // or #, and is not a spreadsheet's error value such as #N/A. */
 bool starts_comment(struct word rest);
 
 /* 16 for a character that is no hex digit. */

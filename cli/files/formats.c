@@ -145,7 +145,7 @@ bool items_read(const struct selection *selection, struct items *items, struct f
         if (selection->format) explain_foreign_file(items->file, failure);
         return false;
     }
-    if (items->has_heading)
+    if (items->has_heading && !items->has_columns)
         warn("%s: line %" PRIu64 " is taken as a heading, and passed over", items->file->name,
              lines_number_of(&items->text.file, 0));
     return true;

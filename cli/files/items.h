@@ -39,7 +39,8 @@ struct items {
      * `bit_reversed` section it is the file's item number "i with its bits reversed". */
     bool lined, bit_reversed;
     uint64_t first_line;
-    bool has_heading; /* the first line names the columns, and was passed over */
+    bool has_heading; /* the first line holds names, and was passed over */
+    bool has_columns; /* and the values were taken from the columns that it names */
 };
 
 static inline const char *kind_name(enum kind kind) { return kind == POINTS ? "point" : "scalar"; }

@@ -23,6 +23,8 @@ static bool skip_separators(struct word *rest) {
 
 static struct word without_comment(struct word line) {
     const char *mark = memchr(line.text, '#', line.length);
+    const char *slash = memchr(line.text, '/', mark ? (size_t)(mark - line.text) : line.length);
+    if (slash) mark = slash;
     size_t before = mark ? (size_t)(mark - line.text) : line.length;
     if (!starts_comment((struct word){mark, line.length - before})) return line;
     line.length = before == 1 && *line.text == '"' ? 0 : before; /* CSV may quote a comment */
@@ -93,7 +95,8 @@ static const char *find_fault(struct word line) {
         quotes += first == '"';
         delimiters += first == ',' || first == ';';
     }
-    return opened != closed || quotes % 2 ? "has an unmatched bracket or quote; is it cut short?"
+    return opened != closed || quotes % 2 ? "has an unmatched bracket or quote: the file is cut "
+                                            "short, or text precedes its list"
                                           : NULL;
 }
 

@@ -1,5 +1,5 @@
 /* UTF-8 text as lines of words. Blanks, commas, semicolons, quotes and brackets separate the words,
- * # starts a comment, and a line with no word is passed over. Any line ending will do. */
+ * # or // starts a comment, and a line with no word is passed over. Any line ending will do. */
 #ifndef WMSM_CLI_LINES_H
 #define WMSM_CLI_LINES_H
 

@@ -22,7 +22,7 @@ static bool fail_element(const struct flattener *flattener, const char *cause) {
 static bool put_string(const struct flattener *flattener, const char *text) {
     const char *start = text + strspn(text, " "), *end = start + strcspn(start, " \t\r\n,;\"'[]()");
     if (!*start) return fail_element(flattener, "is empty");
-    if (end[strspn(end, " ")] || memchr(start, '#', (size_t)(end - start)))
+    if (end[strspn(end, " ")] || strchr(start, '#') || strstr(start, "//"))
         return fail_element(flattener, "is not one number");
     (void)fputs(text, flattener->out);
     (void)fputc(' ', flattener->out);

@@ -4,16 +4,14 @@
 
 #include "base/curves.h"
 #include "base/system.h"
+#include "files/heading.h"
 #include "files/lines.h"
 #include "files/lists.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #define MAX_VALUE_BYTES 64
 #define MAX_VALUES 6 /* x, y and z in Fp2 */
-#define LONGEST_HEADING 32
 
 /* The base of numbers without 0x. A number under ten reads the same either way. */
 enum base {
@@ -43,14 +41,18 @@ static enum look look_of(struct word word, size_t value_bytes) {
 }
 
 /* One stray letter must not turn a decimal file into hex, so letters need a majority. */
-static enum base find_base(struct lines lines, size_t value_bytes) {
+static enum base find_base(struct lines lines, const struct heading *heading, size_t value_bytes) {
     uint64_t seen[LOOKS] = {0};
     bool prefixes = false;
-    for (struct word word; lines_any_word(&lines, &word);) {
-        if (strip_hex_prefix(&word)) {
-            prefixes = true;
-        } else {
-            seen[look_of(word, value_bytes)]++;
+    while (lines_next(&lines)) {
+        struct word word;
+        for (size_t column = 0; lines_word(&lines, &word); column++) {
+            if (heading_place(heading, column) == UNUSED_COLUMN) continue;
+            if (strip_hex_prefix(&word)) {
+                prefixes = true;
+            } else {
+                seen[look_of(word, value_bytes)]++;
+            }
         }
     }
     if (seen[LETTERS] == 0) {
@@ -85,6 +87,7 @@ static bool convert(struct word digits, unsigned radix, uint8_t *out, size_t siz
 struct parser {
     struct lines lines;
     enum base base;
+    struct heading heading;
     const struct items *items;
     size_t value_bytes;
     struct failure *failure;
@@ -120,36 +123,8 @@ static bool parse_value(const struct parser *parser, struct word word, uint8_t *
     return true;
 }
 
-static bool spells(struct word word, const char *text) {
-    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
-}
-
 static bool is_infinity(struct word word) {
-    return spells(word, "inf") || spells(word, "infinity");
-}
-
-/* A short word that starts with a letter, is no hex number, and does not stand for a value. */
-static bool is_column_name(struct word word) {
-    static const char *const values[] = {"nan", "na",   "n/a",   "null",     "none",
-                                         "nil", "true", "false", "undefined"};
-    size_t hex_digits = 0;
-    while (hex_digits < word.length && digit_value(word.text[hex_digits]) < 16) hex_digits++;
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (spells(word, values[i])) return false;
-    return isalpha((unsigned char)*word.text) && hex_digits < word.length &&
-           word.length <= LONGEST_HEADING && !is_infinity(word);
-}
-
-/* Moves past the first line if it is a CSV file's heading, such as "x,y", above other lines. */
-static bool skip_heading(struct lines *lines) {
-    struct lines after = *lines;
-    if (lines->file->is_list || !lines_next(&after)) return false;
-    for (struct word word; lines_word(&after, &word);)
-        if (!is_column_name(word)) return false;
-    struct lines second = after;
-    if (!lines_next(&second)) return false;
-    *lines = after;
-    return true;
+    return word_is(word, "inf") || word_is(word, "infinity");
 }
 
 static void set_identity(const struct parser *parser, uint8_t *out) {
@@ -168,7 +143,14 @@ static bool apply_z(const struct parser *parser, const struct word *words, size_
     if (z[0] < least || z[0] > 1 || memcmp(z + 1, zeros, sizeof z - 1) != 0)
         return fail_word(&parser->lines, words[0], parser->failure,
                          "is a third coordinate other than 1; points must be affine");
-    if (z[0] == 0) set_identity(parser, out);
+    if (z[0] == 1) return true;
+    /* A column of zeros beside real points is a flag or an index, not z. */
+    size_t coordinate_bytes = degree * parser->value_bytes;
+    for (const uint8_t *at = out; at < out + 2 * coordinate_bytes; at += coordinate_bytes)
+        if (at[0] > 1 || memcmp(at + 1, zeros, coordinate_bytes - 1) != 0)
+            return fail_word(&parser->lines, words[0], parser->failure,
+                             "is a third coordinate of 0, but x and y are not those of infinity");
+    set_identity(parser, out);
     return true;
 }
 
@@ -176,18 +158,28 @@ static bool apply_z(const struct parser *parser, const struct word *words, size_
 static bool parse_item(struct parser *parser, uint8_t *out) {
     const struct items *items = parser->items;
     struct lines *lines = &parser->lines;
-    struct word words[MAX_VALUES] = {{"", 0}}, line = lines->rest;
+    struct word words[MAX_VALUES] = {{"", 0}}, line = lines->rest, first_word = line;
     size_t count = 0, wanted = items->stride / parser->value_bytes, degree = wanted / 2;
     struct lines first = *lines;
     do {
-        for (struct word word; lines_word(lines, &word); count++)
-            if (count < COUNT_OF(words)) words[count] = word;
-        if (items->kind == POINTS && count == 1 && is_infinity(words[0])) {
+        for (struct word word; lines_word(lines, &word); count++) {
+            size_t place = heading_place(&parser->heading, count);
+            if (place < COUNT_OF(words)) words[place] = word;
+            if (count == 0) first_word = word;
+        }
+        if (items->kind == POINTS && count == 1 && is_infinity(first_word)) {
             set_identity(parser, out);
             return true;
         }
     } while (count < wanted && lines->file->is_list && lines_next(lines));
 
+    if (parser->heading.columns) {
+        if (count != parser->heading.columns)
+            return fail_word(lines, line, parser->failure,
+                             "has %zu value%s, but the heading has %zu", count,
+                             count == 1 ? "" : "s", parser->heading.columns);
+        count = parser->heading.values;
+    }
     bool has_z = items->kind == POINTS && count == 3 * degree && lines->number == first.number;
     if (count != wanted && !has_z) {
         while (line.length > 0 && line.text[line.length - 1] == ' ') line.length--;
@@ -210,9 +202,11 @@ static bool parse(struct items *items, const enum base *base, struct failure *fa
     parser.value_bytes =
         items->kind == POINTS ? curve_info(items->curve)->element_bytes : SCALAR_BYTES;
     items->lined = true;
-    items->has_heading = skip_heading(&parser.lines);
+    items->has_heading =
+        heading_read(&parser.lines, items->kind, curve_info(items->curve)->degree, &parser.heading);
+    items->has_columns = parser.heading.columns > 0;
     items->first_line = items->has_heading;
-    parser.base = base ? *base : find_base(parser.lines, parser.value_bytes);
+    parser.base = base ? *base : find_base(parser.lines, &parser.heading, parser.value_bytes);
 
     items->bytes = items->decoded = allocate(lines_left(parser.lines), items->stride);
     for (; lines_next(&parser.lines); items->count++)

@@ -221,6 +221,10 @@ static void points_come_in_any_json_shape(void **state) {
         "[(1, 2), (1, 2), (0, 0)]",
         "[1, 2, 1, 2, inf]",
         "x,y\n1,2\n1,2\n0,0\n",
+        "Y;checked;X\n2;fade;1\n2;no;1\n0;no;0\n",
+        ",x,y\n0,1,2\n1,1,2\n2,0,0\n",
+        "x,y,is_infinity\n1,2,0\n1,2,0\n0,0,1\n",
+        "// bases\n[[1, 2], // first\n [1, 2], [0, 0]]",
     };
     write_text("s.txt", "7\n7\n7\n");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -229,6 +233,12 @@ static void points_come_in_any_json_shape(void **state) {
     }
     write_text("g.txt", "[[1,2],[1,2,5],[1,2]]");
     assert_refused(run(TIMES_G " --scalars-format text"), "g.txt: element 1: '5'|must be affine");
+    write_text("g.txt", "1 2 0\n1 2 0\n0 0 1\n");
+    assert_refused(run(TIMES_G " --scalars-format text"), "line 1|not those of infinity");
+    write_text("g.txt", "scalar,x,y\n5,1,2\n6,1,2\n");
+    assert_total(run(TIMES_G " --scalars g.txt --scalars-format text"), "11");
+    write_text("g.txt", "x,y,note\n1,2,a\n1,b\n");
+    assert_refused(run(TIMES_G " --scalars-format text"), "line 3|the heading has 3");
     write_text("g.txt", "[[1,2],[1,2],[1,3]]");
     assert_refused(run(TIMES_G " --scalars-format text"), "g.txt: point 2: not on the curve");
 
