@@ -139,8 +139,7 @@ typedef enum wmsm_stage {
     WMSM_STAGE_ACCUMULATE = 3,
     WMSM_STAGE_MERGE = 4,
     WMSM_STAGE_REDUCE = 5,
-    WMSM_STAGE_FINISH =
-        6, /* host: the last additions and the checks, or writing a transform's output */
+    WMSM_STAGE_FINISH = 6, /* host: the last additions and checks, or a transform's output */
     WMSM_STAGE_TRANSFORM = 7,
     WMSM_STAGE_DOWNLOAD = 8,
 

@@ -57,13 +57,20 @@ static void multipliers(void **state) {
     wmsm_context_destroy(context);
 }
 
-static void a_ceremony_s_key_is_not_marked_unsafe(void **state) {
+static void a_key_is_unsafe_until_it_has_a_contribution(void **state) {
     (void)state;
     wmsm_context *context = cpu_context(1);
     const struct bytes zkey = read_vector("groth16-rln", "rln_final.zkey");
     wmsm_groth16_key *key = load(context, zkey);
     assert_false(describe(key).unsafe);
     assert_true(describe(key).host_bytes < zkey.size);
+    wmsm_groth16_key_destroy(key);
+
+    enum { GAMMA_AT = 340, DELTA_AT = 532, G2_BYTES = 128 };
+    uint8_t *header = section_of(zkey, 2).data;
+    memcpy(header + DELTA_AT, header + GAMMA_AT, G2_BYTES);
+    key = load(context, zkey);
+    assert_true(describe(key).unsafe);
     wmsm_groth16_key_destroy(key);
     free(zkey.data);
     wmsm_context_destroy(context);
@@ -74,7 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_with_a_witness),
         cmocka_unit_test(multipliers),
-        cmocka_unit_test(a_ceremony_s_key_is_not_marked_unsafe),
+        cmocka_unit_test(a_key_is_unsafe_until_it_has_a_contribution),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
