@@ -13,7 +13,7 @@ static const struct command *const commands[] = {
     &generate_command, &inspect_command, &demo_command};
 
 static void print_help(FILE *stream) {
-    (void)fputs("wmsm: multi-scalar multiplication on any GPU, through WebGPU, or on the CPU\n\n"
+    (void)fputs("wmsm: MSMs, NTTs and Groth16 proofs on any GPU, through WebGPU, or on the CPU\n\n"
                 "Usage: wmsm COMMAND [OPTION...]\n\n",
                 stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
         run(argc - 1, argv + 1, &failure);
     }
     if (failed(&failure)) (void)fprintf(stderr, "wmsm: %s\n", failure.message);
-    /* Dying of the signal tells a calling script to stop too. */
+    /* A calling shell script stops too only if we die of the signal, rather than exit. */
     if (failure.status == STATUS_INTERRUPTED) (void)raise(SIGINT);
     return (int)failure.status;
 }

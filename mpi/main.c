@@ -16,7 +16,7 @@ static int rank, ranks;
 
 /* What a rank sends, as bytes: all ranks must run the same build. */
 struct shard {
-    uint64_t view[4]; /* of the whole problem: its curve, its size and its two offsets */
+    uint64_t view[4]; /* curve, size and both offsets: all ranks must agree on them */
     uint64_t first, count;
     struct solution solution;
 };
@@ -123,7 +123,7 @@ int main(int argc, char **argv) {
     command_run(&command, "wmsm-mpi", argc - skipped, argv + skipped, &failure);
     if (failed(&failure)) {
         (void)fprintf(stderr, "wmsm-mpi: rank %d: %s\n", rank, failure.message);
-        /* The others may be deep in their shards, or waiting for this one. */
+        /* Other ranks may still be computing, or waiting for this one; stop them. */
         if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, (int)failure.status);
     }
     MPI_Finalize();

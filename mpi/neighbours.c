@@ -33,7 +33,7 @@ bool neighbours_divide(struct neighbours neighbours, struct engine *engine,
         engine->threads = (core_count() + neighbours.count - 1) / neighbours.count;
     if (engine->device == WMSM_DEVICE_CPU) return true;
 
-    /* Adapters are dealt out like cards; where there are too few, ranks share. */
+    /* Adapters go to ranks round-robin. If there are more ranks than adapters, they share. */
     struct list all = engine->adapters, *own = &engine->adapters;
     bool named = all.count > 0;
     if (!named && !list_real_adapters(&all, failure)) return false;

@@ -9,7 +9,7 @@ struct neighbours {
     uint32_t index, count;
 };
 
-/* Collective. */
+/* Collective: every rank must call it. */
 struct neighbours neighbours_find(void);
 
 /* Narrows `engine` to this rank's part of the machine. */

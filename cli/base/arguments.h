@@ -53,7 +53,7 @@ uint64_t option_size(const struct arguments *arguments, const char *name);
 /* The size of an MSM, from exactly one of --log-n and --count. */
 uint64_t option_terms(const struct arguments *arguments);
 
-/* Names things that count up from 0, and gives NULL past the last. */
+/* Gives the name of choice number `index`, from 0, or NULL past the last. */
 typedef const char *(*namer)(uint32_t index);
 
 uint32_t option_choice(const struct arguments *arguments, const char *name, namer names,
@@ -66,10 +66,10 @@ struct list {
     uint32_t items[MAX_LIST];
 };
 
-/* Of `text`, such as "12,16-20", which came with option `name`. */
+/* Parses `text`, such as "12,16-20". `name` is its option, for messages. */
 struct list parse_numbers(const char *name, const char *text, uint32_t max,
                           struct failure *failure);
-/* Of "bits,small", or "all". */
+/* Parses a list of names, such as "bits,small", or "all". */
 struct list parse_choices(const char *name, const char *text, namer names, struct failure *failure);
 
 #endif

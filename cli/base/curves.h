@@ -7,7 +7,7 @@
 #define NO_CURVE ((wmsm_curve)0)
 #define SCALAR_BYTES 32
 
-/* NULL for NO_CURVE and past the last. The first call must not race with another. */
+/* NULL for NO_CURVE and past the last. The first call is not thread-safe. */
 const wmsm_curve_info *curve_info(wmsm_curve curve);
 const char *curve_name(wmsm_curve curve);
 

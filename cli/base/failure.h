@@ -21,12 +21,12 @@ struct failure {
     char message[2048];
 };
 
-/* The first failure stands, so several steps may run before one test of `failed`. */
+/* Only the first failure is kept, so several steps may run before one test of `failed`. */
 PRINTF_LIKE(3, 4)
 void failure_set(struct failure *failure, enum status status, const char *format, ...);
 PRINTF_LIKE(2, 3) void failure_append(struct failure *failure, const char *format, ...);
 
-/* These are false, for `return fail_input(...)`. */
+/* These evaluate to false, for `return fail_input(...)`. */
 #define fail_input(failure, ...) (failure_set(failure, STATUS_INPUT, __VA_ARGS__), false)
 #define fail_system(failure, ...) (failure_set(failure, STATUS_SYSTEM, __VA_ARGS__), false)
 

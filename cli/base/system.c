@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Fewer items than this do not pay for a thread. */
+/* Starting a thread costs more than working through fewer items than this. */
 #define MIN_SHARE 2048
 
 void *allocate(uint64_t count, size_t size) {

@@ -10,12 +10,12 @@ struct variant {
     struct engine engine;
 };
 
-/* As `warm_up_ms`: a second on a real GPU, and none elsewhere. */
+/* The default of `warm_up_ms`: one second on a real GPU, and no warm-up elsewhere. */
 #define WARM_UP_AUTO UINT32_MAX
 
 struct bench {
     struct list curves, log_sizes, shapes;
-    uint32_t runs; /* after the first */
+    uint32_t runs; /* warm runs, not counting the first call */
     uint32_t warm_up_ms;
     uint32_t batch;
     uint64_t seed;
@@ -26,7 +26,7 @@ struct bench {
     const char *key_path, *witness_path; /* of proofs; NULL for test keys */
 };
 
-/* Appends a row for each combination to `rows`. A wrong sum is a failure, and has its row too.
+/* Appends a row for each combination to `rows`. A wrong sum gets a row and fails the run.
  * Ctrl-C stops it between two calls, and leaves the rows that were finished. */
 void bench_measure(const struct bench *bench, json_t *rows, struct failure *failure);
 

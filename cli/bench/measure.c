@@ -1,4 +1,4 @@
-/* Times the variants in turns, so that drift in clocks and heat falls on all alike. */
+/* Times the variants in turns, so that changes in clock speed and heat affect all alike. */
 #include "bench/bench.h"
 
 #include "base/curves.h"
@@ -18,7 +18,7 @@
 
 #define POINTS_AT_ONCE ((uint64_t)1 << 20)
 
-/* A variant at work. Those that can share a context or bases use their owner's. */
+/* The state of one variant. Variants with equal settings share a context, or bases. */
 struct runner {
     const struct variant *variant;
     struct runner *context_owner, *bases_owner;
@@ -34,7 +34,7 @@ struct runner {
     wmsm_report *reports; /* likewise */
 };
 
-/* A batch and its sums. Calls on a context alternate between two, so a stale result is wrong. */
+/* A batch and its sums. Calls alternate between two of these, to catch a stale result. */
 struct question {
     uint8_t *scalars, *sums;
 };
@@ -73,7 +73,7 @@ static bool open_runners(struct session *session, struct failure *failure) {
                 runner->context_owner = &session->runners[earlier];
             if (share_bases(engine, other)) runner->bases_owner = &session->runners[earlier];
         }
-        /* A request inherits what it leaves open from its context, and others may use this. */
+        /* The context may be shared, so it must not set defaults for other variants' requests. */
         struct engine untuned = *engine;
         untuned.tuning = WMSM_INIT(wmsm_tuning);
         if (runner->context_owner == runner)
@@ -88,7 +88,7 @@ static bool load_bases(const struct session *session, struct runner *runner,
     if (owner->bases) return true;
     struct engine engine = runner->variant->engine;
     if (session->bench->variant_count > 1 && engine.precompute == 1) {
-        /* Shared bases, like a shared context, must hand no choice down to requests. */
+        /* Shared bases must not set defaults for requests either. */
         engine.tuning = (wmsm_tuning){sizeof(wmsm_tuning), .field = engine.tuning.field};
     }
     double start = now_ms();
@@ -123,7 +123,7 @@ static void call(struct session *session, struct runner *runner, uint32_t run) {
                        .scalars = question->scalars + i * session->span.count * SCALAR_BYTES,
                        .result = session->results + i * point_bytes};
     }
-    memset(session->results, 0xff, batch * point_bytes); /* no point looks like this */
+    memset(session->results, 0xff, batch * point_bytes); /* not a valid point, so an unwritten result is caught */
     wmsm_request request = {sizeof request, batch, session->msms, runner->bases_owner->bases,
                             .tuning = &runner->variant->engine.tuning};
     runner->reports[run] = WMSM_INIT(wmsm_report);
@@ -139,14 +139,14 @@ static void call(struct session *session, struct runner *runner, uint32_t run) {
         runner->verified = false;
 }
 
-/* One call of each variant that is still in the race. */
+/* One call of each variant that has not failed. */
 static void call_each(struct session *session, uint32_t run) {
     for (uint32_t i = 0; i < session->bench->variant_count; i++)
         if (!failed(&session->runners[i].failure)) call(session, &session->runners[i], run);
 }
 
-/* `auto` spares a lone call the GPU's start-up. Warm runs should show what a busy prover gets, so
- * start the GPU, if there is one, and let the bases move there. */
+/* `auto` does not open the GPU for a single call. Warm runs should show what a long-running prover
+ * gets, so open the GPU, if there is one, and let the bases be uploaded. */
 static void start_gpu(struct session *session, struct runner *runner) {
     if (runner->variant->engine.device == WMSM_DEVICE_AUTO && !failed(&runner->failure) &&
         runner->reports[0].device == WMSM_DEVICE_CPU &&
@@ -232,7 +232,7 @@ static void add_speedups(json_t *row, const json_t *baseline) {
                        number_at(baseline, "median_ms") / number_at(row, "median_ms")));
 }
 
-/* A variant that fails does not stop a comparison; its failure is the command's at the end. */
+/* A variant that fails does not stop a comparison; the command reports it at the end. */
 static void record_case(struct session *session, const char *label, struct failure *failure) {
     const json_t *baseline = NULL;
     for (uint32_t i = 0; i < session->bench->variant_count; i++) {

@@ -90,7 +90,7 @@ void bench_soak(const struct bench *bench, uint64_t jobs, json_t *result, struct
     const struct engine *engine = &bench->variants[0].engine;
     struct soak soak = {bench, engine_open(engine, failure), .size = bench_largest_size(bench),
                         .random = bench->seed};
-    /* Kept to the end: room freed now would hide later growth under the peak. */
+    /* Not freed until the end: a leak could reuse that memory without raising the peak. */
     uint8_t *points = allocate(soak.size, WMSM_MAX_POINT_BYTES);
     soak.scalars = allocate(MAX_MSMS * soak.size, SCALAR_BYTES);
     for (uint32_t i = 0; i < bench->curves.count && !failed(failure); i++) {

@@ -14,7 +14,7 @@ const char *shape_name(uint32_t shape);
 /* SplitMix64: any state is a good seed. */
 uint64_t random_next(uint64_t *state);
 
-/* Items first .. first + count - 1 of the endless sequences that `seed` names. */
+/* Items first .. first + count - 1 of the pseudo-random sequences of `seed`. */
 struct span {
     wmsm_curve curve;
     uint64_t seed, first, count;

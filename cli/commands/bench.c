@@ -19,7 +19,7 @@ static const struct option_group options = {
         {"scalars", "SHAPES", "a list of uniform, bits, small, equal, witness; or all"},
         {"batch", "K", "MSMs of that size in each call"},
         {"runs", "N", "warm runs after the first (default: 15)"},
-        {"warm-up", "MS", "untimed runs that raise the clock (default: 1000 on a GPU)"},
+        {"warm-up", "MS", "untimed runs, so that the GPU speeds up (default: 1000 on a GPU)"},
         {"stages", NULL, "break the time down by stage"},
         {"check", "LEVEL", "what loading checks: curve, subgroup or none"},
         {"in-subgroup", NULL, "declare that the bases lie in the subgroup (the default)"},
@@ -90,7 +90,7 @@ static enum mode parse_mode(const struct arguments *arguments) {
     return soak ? MODE_SOAK : MODE_PLAIN;
 }
 
-/* Engines point into the arguments that they were read from, so `kept` holds on to those. */
+/* An engine points into its arguments, so `kept` keeps those alive. */
 static struct variant *parse_variants(const struct arguments *arguments, enum mode mode,
                                       uint32_t *count, json_t *kept) {
     uint32_t own = 0;
@@ -141,7 +141,7 @@ static struct bench parse_bench(const struct arguments *arguments, enum mode mod
     return bench;
 }
 
-/* The engine's adapter, which a report called `name`, with its driver. All null if `name` is "". */
+/* Describes the adapter that reports call `name`. Every member is null if `name` is "". */
 static json_t *describe_adapter(const struct bench *bench, const char *name) {
     wmsm_context *context = NULL;
     wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);

@@ -6,7 +6,7 @@
 
 static const struct option_group options = {
     "Devices:",
-    (const struct option[]){{"curve", "NAME", "show the choice for it (default: bn254)"},
+    (const struct option[]){{"curve", "NAME", "show the kernel chosen for this curve (default: bn254)"},
                             {"json", NULL, "print JSON"},
                             {0}}};
 
@@ -26,7 +26,7 @@ static json_t *describe_limits(const wmsm_limits *limits) {
         (json_int_t)limits->max_buffer_size);
 }
 
-/* An adapter that cannot do what was asked for has only a reason. */
+/* If the adapter cannot run the requested variant, only the reason is given. */
 static json_t *describe_choice(wmsm_context *context, uint32_t index, wmsm_curve curve) {
     wmsm_tuning choice = WMSM_INIT(wmsm_tuning);
     const char *reason;
@@ -90,7 +90,7 @@ static void print_devices(const json_t *result) {
 }
 
 static json_t *describe_auto(uint32_t adapters, uint32_t real) {
-    const char *reason = "for jobs large enough to gain by it; the CPU takes the others";
+    const char *reason = "for jobs that are large enough to be faster there; smaller ones run on the CPU";
     if (!real) reason = adapters ? "software adapters are never picked" : "there is no GPU adapter";
     return json_pack("{ss ss}", "device", real ? "gpu" : "cpu", "reason", reason);
 }

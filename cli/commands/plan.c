@@ -14,11 +14,11 @@ static const struct option_group options = {
         {"count", "N", "or for N terms"},
         {"batch", "K", "MSMs of that size in one call"},
         {"in-subgroup", NULL, "the bases are known to lie in the prime-order subgroup"},
-        {"adapter", "VENDOR/ARCH", "plan for this GPU, as a browser spells it; needs none here"},
+        {"adapter", "VENDOR/ARCH", "plan for this GPU, named as in a browser; it need not be present"},
         {"json", NULL, "print JSON, not Markdown"},
         {0}}};
 
-/* Also takes over what would run there, which the user's tuning profile has a say in. */
+/* Also copies the variant that would run there, which the user's tuning profile may set. */
 static bool ask_adapter(struct engine *engine, wmsm_curve curve, wmsm_adapter *adapter,
                         const char **reason, struct failure *failure) {
     wmsm_context *context = engine_open(engine, failure);
@@ -141,7 +141,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     query.batch = option_u32(arguments, "batch", 1, WMSM_MAX_BATCH, 1);
     query.in_subgroup = option_given(arguments, "in-subgroup");
     if (engine.device == WMSM_DEVICE_CPU)
-        failure_set(failure, STATUS_INPUT, "--device cpu: a plan is for a GPU");
+        failure_set(failure, STATUS_INPUT, "--device cpu: only work on a GPU has a plan");
     wmsm_adapter adapter;
     const char *reason = NULL;
     if (failed(failure) || !(option_given(arguments, "adapter")

@@ -14,7 +14,7 @@ static const struct option_group options = {
                             {"json", NULL, "print JSON"},
                             {0}}};
 
-/* G = 1 is a kernel of its own; 8 and the whole workgroup share inversions. */
+/* G = 1 is a separate kernel; 8 and a whole workgroup test the sharing of inversions. */
 static const struct {
     wmsm_accumulator accumulator;
     uint32_t coop_g;
@@ -26,7 +26,7 @@ static const struct {
 
 struct trial {
     wmsm_context *context;
-    wmsm_tuning asked; /* each choice in it narrows the variants to those that agree */
+    wmsm_tuning asked; /* only variants that match its non-zero fields are tested */
     bool has_wide, json;
     json_t *results, *transforms;
     size_t failures;
@@ -102,7 +102,7 @@ static void test_curve(struct trial *trial, wmsm_curve curve) {
         bool possible = field != WMSM_FIELD_WIDE || trial->has_wide;
         if (!(trial->asked.field ? field == trial->asked.field : possible)) continue;
         test_field(trial, curve, field);
-        /* Naming an accumulator asks about MSMs alone, and G2 has the scalars of G1. */
+        /* No transform is tested if an accumulator was named, nor on G2, whose field is G1's. */
         if (!trial->asked.accumulator && !trial->asked.coop_g && !trial->asked.stream_s &&
             curve_info(curve)->degree == 1 && curve_has_transforms(curve))
             test_transforms(trial, curve, field);
@@ -113,7 +113,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     struct engine engine = engine_parse(arguments, WMSM_DEVICE_GPU);
     struct list curves = option_curves(arguments, "bn254");
     if (engine.device == WMSM_DEVICE_CPU)
-        failure_set(failure, STATUS_INPUT, "--device cpu: the self-test is of a GPU's kernels");
+        failure_set(failure, STATUS_INPUT, "--device cpu: only a GPU's kernels can be self-tested");
     engine.device = WMSM_DEVICE_GPU;
     engine.profile = "none";
     struct trial trial = {failed(failure) ? NULL : engine_open(&engine, failure), engine.tuning,

@@ -8,7 +8,7 @@ static const struct option_group options = {
                    {"kernel", "NAME", "the module to print; without it, the names are listed"},
                    {"curve", "NAME", "default: bn254"},
                    {"field", "LAYOUT", "wide, shadow (default) or narrow"},
-                   {"coop-g", "G", "threads that share an inversion under coop (default: 1)"},
+                   {"coop-g", "G", "for coop: GPU threads that share one inversion (default: 1)"},
                    {"limits", "L", "default, or compat for smaller workgroups"},
                    {"unrolled", NULL, "inline each product of the point formulas"},
                    {0}}};

@@ -56,7 +56,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (engine.device == WMSM_DEVICE_CPU)
         failure_set(failure, STATUS_INPUT, "--device cpu: only a GPU can be tuned");
 
-    /* What is tuned now joins what the profile has, if there is one yet. */
+    /* New results are added to the existing profile, if there is one. */
     char path[PROFILE_PATH_BYTES];
     bool keep = profile_path(engine.profile, path);
     if (keep && access(path, F_OK) != 0) engine.profile = "none";

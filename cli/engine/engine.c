@@ -13,16 +13,16 @@ const struct option_group engine_options = {
     "Engine:", (const struct option[]){
                    {"device", "D", "auto, cpu, gpu, gpu:N, or gpu:0,1 for several adapters"},
                    {"accumulator", "A", "auto, xyzz, stream or coop"},
-                   {"coop-g", "G", "threads that share an inversion under coop"},
-                   {"stream-s", "S", "sums that share an inversion under stream"},
-                   {"window", "C", "the most bits in a digit"},
+                   {"coop-g", "G", "for coop: GPU threads that share one inversion"},
+                   {"stream-s", "S", "for stream: additions that share one inversion"},
+                   {"window", "C", "the largest window, in bits"},
                    {"field", "LAYOUT", "auto, wide, shadow or narrow"},
                    {"limits", "L", "adapter, default (as in a browser) or compat"},
                    {"max-memory", "SIZE", "GPU memory budget: bytes, or with K, M or G"},
                    {"precompute", "F", "keep F multiples of each base"},
                    {"threads", "T", "CPU threads (default: one for each core)"},
                    {"chunk", "N", "the most terms in one submission"},
-                   {"gpu-threads", "N", "GPU threads that accumulate side by side"},
+                   {"gpu-threads", "N", "GPU threads that fill the buckets"},
                    {"profile", "FILE", "the tuning profile, or none (default: your own)"},
                    {0}}};
 

@@ -9,7 +9,7 @@
 extern const struct option_group engine_options;
 
 struct engine {
-    /* Of the context */
+    /* Options of the context */
     wmsm_device device;
     struct list adapters; /* empty: the best one */
     wmsm_limits_mode limits;
@@ -17,19 +17,19 @@ struct engine {
     uint64_t max_memory;
     bool time_stages;
     const char *profile; /* NULL: the user's own */
-    /* Of the bases and of each request */
+    /* Options of the bases and of each request */
     uint32_t precompute;
     wmsm_tuning tuning;
 };
 
 struct engine engine_parse(const struct arguments *arguments, wmsm_device default_device);
 
-/* --check, --field and --limits alone. */
+/* For commands that take only --check, --field or --limits. */
 wmsm_check option_check(const struct arguments *arguments, wmsm_check fallback);
 wmsm_field option_field(const struct arguments *arguments);
 wmsm_limits_mode option_limits(const struct arguments *arguments);
 
-/* A context that prefers the stored tuning profile, or NULL. */
+/* Creates a context and imports the stored tuning profile. NULL after a failure. */
 wmsm_context *engine_open(const struct engine *engine, struct failure *failure);
 bool engines_share_context(const struct engine *a, const struct engine *b);
 

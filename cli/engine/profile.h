@@ -8,10 +8,10 @@
 
 #define PROFILE_PATH_BYTES 4096
 
-/* False if there is to be no profile. */
+/* False if the profile is turned off, or there is no home folder to keep it in. */
 bool profile_path(const char *option, char path[PROFILE_PATH_BYTES]);
 
-/* A profile that cannot be used costs a warning and nothing more. */
+/* A profile that cannot be used is ignored with a warning. */
 void profile_load(wmsm_context *context, const char *option);
 
 /* Makes the profile's folder, and opens it for writing. The former file will be kept as PATH.old,

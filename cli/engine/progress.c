@@ -68,7 +68,7 @@ wmsm_status job_finish(wmsm_job *job, const char *label, wmsm_report *report, wm
     progress_clear();
     interrupts_restore();
 
-    if (interrupt_seen) { /* even if the job got to its end first */
+    if (interrupt_seen) { /* also if the job finished before it saw the request */
         status = WMSM_ERROR_CANCELLED;
         *error = (wmsm_error){.status = status, .message = "interrupted"};
     } else if (status == WMSM_OK && report) {

@@ -1,4 +1,4 @@
-/* Long work: a bar on a terminal, and Ctrl-C. */
+/* Long work: a progress bar on a terminal, and Ctrl-C. */
 #ifndef WMSM_CLI_PROGRESS_H
 #define WMSM_CLI_PROGRESS_H
 
@@ -10,11 +10,11 @@
 void progress_show(const char *label, double fraction);
 void progress_clear(void);
 
-/* Between these two, Ctrl-C is only noted, so that work can stop in good order. A second
+/* Between these two, Ctrl-C is only noted, so that work can stop cleanly. A second
  * Ctrl-C ends the process. */
 void interrupts_defer(void);
 void interrupts_restore(void);
-/* Fails if Ctrl-C has come. */
+/* True, with a failure set, if Ctrl-C has been pressed. */
 bool interrupted(struct failure *failure);
 
 /* Waits for `job` with a bar, cancels it on Ctrl-C, and destroys it. `report` may be NULL. */

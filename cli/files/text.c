@@ -17,8 +17,8 @@
 enum base {
     DECIMAL,
     HEX,
-    PADDED_IS_DOUBTFUL, /* decimal, but for what looks like hex that happens to have no letter */
-    SHORT_IS_DOUBTFUL   /* hex, but for short numbers with no letter */
+    PADDED_IS_DOUBTFUL, /* decimal; a zero-padded number might be hex, and is refused */
+    SHORT_IS_DOUBTFUL   /* hex; an unpadded number with no letter might be decimal, and is refused */
 };
 
 /* What a word without 0x suggests about the base. */
@@ -56,7 +56,7 @@ static enum base find_base(struct lines lines, const struct heading *heading, si
         }
     }
     if (seen[LETTERS] == 0) {
-        /* Among unpadded numbers, one of a hex value's width is a coincidence. */
+        /* If others are unpadded, a number as wide as a hex value is so by chance. */
         return seen[DIGITS] > 0 && !prefixes ? DECIMAL : PADDED_IS_DOUBTFUL;
     }
     return !prefixes && seen[LETTERS] >= seen[DIGITS] + seen[EXPONENT] ? HEX : SHORT_IS_DOUBTFUL;

@@ -7,7 +7,7 @@
 /* NULL past the last. */
 const char *preset_name(uint32_t index);
 
-/* Fails if the name is unknown, or if its producer's layout cannot hold this group's points. */
+/* Fails if the name is unknown, or if that encoding cannot hold this group's points. */
 wmsm_status preset_find(const char *name, const struct group *group, wmsm_encoding *encoding,
                         wmsm_error *error);
 
