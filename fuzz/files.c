@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const struct selection selection = {&file, choice.kind % 2 ? SCALARS : POINTS,
                                         format_name(choice.format, format) ? format : NULL,
                                         sections[choice.section % COUNT_OF(sections)],
-                                        (wmsm_curve)(choice.curve % (CURVES + 1))};
+                                        .curve = (wmsm_curve)(choice.curve % (CURVES + 1))};
     const char *only = getenv("WMSM_FUZZ_FORMATS");
     if (only && !(selection.format && strstr(only, selection.format))) return -1;
 

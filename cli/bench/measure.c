@@ -123,7 +123,8 @@ static void call(struct session *session, struct runner *runner, uint32_t run) {
                        .scalars = question->scalars + i * session->span.count * SCALAR_BYTES,
                        .result = session->results + i * point_bytes};
     }
-    memset(session->results, 0xff, batch * point_bytes); /* not a valid point, so an unwritten result is caught */
+    memset(session->results, 0xff,
+           batch * point_bytes); /* not a valid point, so an unwritten result is caught */
     wmsm_request request = {sizeof request, batch, session->msms, runner->bases_owner->bases,
                             .tuning = &runner->variant->engine.tuning};
     runner->reports[run] = WMSM_INIT(wmsm_report);

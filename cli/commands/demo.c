@@ -19,7 +19,8 @@ static void describe_run(const json_t *row, const struct engine *engine, const c
         printf("Ran on the GPU: %s.\n", text_at(row, "adapter"));
     } else {
         printf("Ran on the CPU: %s.\n", text_at(row, "note"));
-        if (engine->device == WMSM_DEVICE_AUTO) puts("`wmsm devices` lists the GPUs that were found.");
+        if (engine->device == WMSM_DEVICE_AUTO)
+            puts("`wmsm devices` lists the GPUs that were found.");
     }
     printf("The first call took %.1f ms, after %.1f ms to load the %s; later ones %.1f ms.\n",
            number_at(row, "first_ms"), number_at(row, "load_ms"), loaded,

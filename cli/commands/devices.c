@@ -5,10 +5,10 @@
 #include "engine/engine.h"
 
 static const struct option_group options = {
-    "Devices:",
-    (const struct option[]){{"curve", "NAME", "show the kernel chosen for this curve (default: bn254)"},
-                            {"json", NULL, "print JSON"},
-                            {0}}};
+    "Devices:", (const struct option[]){
+                    {"curve", "NAME", "show the kernel chosen for this curve (default: bn254)"},
+                    {"json", NULL, "print JSON"},
+                    {0}}};
 
 static json_t *describe_limits(const wmsm_limits *limits) {
     return json_pack(
@@ -90,7 +90,8 @@ static void print_devices(const json_t *result) {
 }
 
 static json_t *describe_auto(uint32_t adapters, uint32_t real) {
-    const char *reason = "for jobs that are large enough to be faster there; smaller ones run on the CPU";
+    const char *reason =
+        "for jobs that are large enough to be faster there; smaller ones run on the CPU";
     if (!real) reason = adapters ? "software adapters are never picked" : "there is no GPU adapter";
     return json_pack("{ss ss}", "device", real ? "gpu" : "cpu", "reason", reason);
 }

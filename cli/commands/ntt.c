@@ -204,7 +204,8 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     const struct selection selection = {.file = &file,
                                         .kind = SCALARS,
                                         .format = option_text(arguments, "input-format", NULL),
-                                        .curve = option_curve(arguments, NO_CURVE)};
+                                        .curve = option_curve(arguments, NO_CURVE),
+                                        .option = "input-format"};
     if (!failed(failure) && file_map(path, &file, failure)) {
         if (items_read(&selection, &input, failure))
             transform(arguments, &engine, &input, failure);

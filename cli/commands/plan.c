@@ -7,16 +7,16 @@
 #include <string.h>
 
 static const struct option_group options = {
-    "Plan:",
-    (const struct option[]){
-        {"curve", "NAME", "default: bn254"},
-        {"log-n", "K", "plan for 2^K terms"},
-        {"count", "N", "or for N terms"},
-        {"batch", "K", "MSMs of that size in one call"},
-        {"in-subgroup", NULL, "the bases are known to lie in the prime-order subgroup"},
-        {"adapter", "VENDOR/ARCH", "plan for this GPU, named as in a browser; it need not be present"},
-        {"json", NULL, "print JSON, not Markdown"},
-        {0}}};
+    "Plan:", (const struct option[]){
+                 {"curve", "NAME", "default: bn254"},
+                 {"log-n", "K", "plan for 2^K terms"},
+                 {"count", "N", "or for N terms"},
+                 {"batch", "K", "MSMs of that size in one call"},
+                 {"in-subgroup", NULL, "the bases are known to lie in the prime-order subgroup"},
+                 {"adapter", "VENDOR/ARCH",
+                  "plan for this GPU, named as in a browser; it need not be present"},
+                 {"json", NULL, "print JSON, not Markdown"},
+                 {0}}};
 
 /* Also copies the variant that would run there, which the user's tuning profile may set. */
 static bool ask_adapter(struct engine *engine, wmsm_curve curve, wmsm_adapter *adapter,

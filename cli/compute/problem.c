@@ -72,9 +72,10 @@ static bool open_files(const struct arguments *arguments, struct problem *proble
     const char *section = option_text(arguments, "section", NULL);
     wmsm_curve curve = option_curve(arguments, NO_CURVE);
     if (failed(failure) || !file_map(points, &files[POINTS], failure) ||
-        !read_items(problem,
-                    (struct selection){&files[POINTS], POINTS, points_format, section, curve},
-                    skip_options[POINTS], arguments))
+        !read_items(
+            problem,
+            (struct selection){&files[POINTS], POINTS, points_format, section, .curve = curve},
+            skip_options[POINTS], arguments))
         return false;
     problem->curve = problem->items[POINTS].curve;
     if (!one_file && !file_map(option_text(arguments, "scalars", ""), &files[SCALARS], failure))
@@ -89,7 +90,8 @@ static const uint8_t *item_at(const struct problem *problem, enum kind kind, uin
     return items->bytes + (problem->offsets[kind] + term) * items->stride;
 }
 
-/* One file may hold the points and then the scalars, but no bytes can be meant as both. */
+/* One file may hold the points and then the scalars. Whoever names a stream twice expects it to be
+ * read on, so there an overlap is an error; in a file it is legal, but most likely a slip. */
 static bool check_overlap(const struct problem *problem, struct failure *failure) {
     const struct file *file = &problem->files[POINTS];
     if (problem->files[SCALARS].name || strcmp(problem->items[SCALARS].format, "eip2537-call") == 0)
@@ -103,10 +105,12 @@ static bool check_overlap(const struct problem *problem, struct failure *failure
         end[kind] = in_place ? item_at(problem, kind, problem->count) : file->bytes + file->size;
     }
     if (start[POINTS] >= end[SCALARS] || start[SCALARS] >= end[POINTS]) return true;
-    return fail_input(failure,
-                      "%s: the same bytes would serve as points and as scalars; give two files, or "
-                      "--scalars-skip and --count",
-                      file->name);
+    static const char advice[] = "give two files, or --scalars-skip and --count";
+    if (file->is_stream)
+        return fail_input(failure, "%s: the same bytes would serve as points and as scalars; %s",
+                          file->name, advice);
+    warn("%s: the same bytes serve as points and as scalars; %s", file->name, advice);
+    return true;
 }
 
 /* "FILE has 5 points from --offset 2 on" */

@@ -69,8 +69,8 @@ bool format_name(uint32_t index, char name[FORMAT_NAME_BYTES]) {
     return base && snprintf(name, FORMAT_NAME_BYTES, "%s%s", prefix, base) > 0;
 }
 
-static bool find_format(const char *name, enum kind kind, struct format *format,
-                        struct failure *failure) {
+static bool find_format(const struct items *items, struct format *format, struct failure *failure) {
+    const char *name = items->format;
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         *format = layouts[i];
         if (strcmp(name, format->name) == 0) return true;
@@ -80,11 +80,11 @@ static bool find_format(const char *name, enum kind kind, struct format *format,
     for (uint32_t i = 0; wmsm_encoding_name(i); i++)
         if (strcmp(name + (hex ? strlen(HEX_PREFIX) : 0), wmsm_encoding_name(i)) == 0) return true;
 
-    failure_set(failure, STATUS_INPUT, "--%ss-format: '%s' is not one of", kind_name(kind), name);
+    failure_set(failure, STATUS_INPUT, "--%s: '%s' is not one of", items->option, name);
     for (uint32_t i = 0; wmsm_encoding_name(i); i++)
         failure_append(failure, " %s,", wmsm_encoding_name(i));
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
-        if (layouts[i].traits & 1U << kind) failure_append(failure, " %s,", layouts[i].name);
+        if (layouts[i].traits & 1U << items->kind) failure_append(failure, " %s,", layouts[i].name);
     failure_append(failure, " " HEX_PREFIX "PRESET");
     return false;
 }
@@ -93,7 +93,6 @@ static bool find_format(const char *name, enum kind kind, struct format *format,
  * "le": the sum would be wrong, and nothing would say so. */
 static bool choose_format(struct items *items, struct failure *failure) {
     const struct file *file = items->file;
-    const char *kind = kind_name(items->kind);
     struct recognition found = recognise(file);
     /* A file of scalars can resemble a setup without a magic only by chance. */
     if (found.format > WMSM_FORMAT_WTNS && items->kind == SCALARS && !looks_like_text(file))
@@ -102,9 +101,9 @@ static bool choose_format(struct items *items, struct failure *failure) {
     if (items->format) return true;
     if (*found.description) return fail_input(failure, "%s: is %s", file->name, found.description);
     if (looks_like_text(file))
-        return fail_input(
-            failure, "%s: looks like text, not raw bytes; give --%ss-format (le, if it is raw)",
-            file->name, kind);
+        return fail_input(failure,
+                          "%s: looks like text, not raw bytes; give --%s (le, if it is raw)",
+                          file->name, items->option);
     items->format = "le";
     return true;
 }
@@ -112,7 +111,7 @@ static bool choose_format(struct items *items, struct failure *failure) {
 static bool read_format(struct items *items, struct failure *failure) {
     const char *name = items->file->name;
     struct format format;
-    if (!find_format(items->format, items->kind, &format, failure)) return false;
+    if (!find_format(items, &format, failure)) return false;
     if (!(format.traits & 1U << items->kind))
         return fail_input(failure, "%s: the format %s holds no %ss", name, format.name,
                           kind_name(items->kind));
@@ -130,8 +129,13 @@ static bool read_format(struct items *items, struct failure *failure) {
 }
 
 bool items_try(const struct selection *selection, struct items *items, struct failure *failure) {
-    *items = (struct items){selection->file, selection->kind, selection->format, selection->section,
+    *items = (struct items){selection->file,
+                            selection->kind,
+                            selection->format,
+                            selection->section,
+                            .option = selection->option,
                             .curve = selection->curve};
+    if (!items->option) items->option = items->kind == POINTS ? "points-format" : "scalars-format";
     if (!items->format) return choose_format(items, failure) && read_format(items, failure);
     if (strcmp(items->format, "snarkjs") == 0) { /* the bare preset, or any of snarkjs's files */
         wmsm_format format = recognise(items->file).format;

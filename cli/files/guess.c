@@ -108,7 +108,7 @@ static bool suggest_on(const struct guess *guess, const struct items *items, wms
         }
         failure_append(failure, "; the file fits");
         if (curve != items->curve) failure_append(failure, " --curve %s", curve_name(curve));
-        failure_append(failure, " --%ss-format %s", kind_name(items->kind), fit.format);
+        failure_append(failure, " --%s %s", items->option, fit.format);
     }
     return found > 0;
 }

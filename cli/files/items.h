@@ -15,12 +15,14 @@ struct selection {
     const char *format;  /* NULL: the one that the library recognises, or else "le" */
     const char *section; /* may be NULL */
     wmsm_curve curve;    /* may be NO_CURVE if the file names its own */
+    const char *option;  /* that names the format, if not points-format or scalars-format */
 };
 
 struct items {
     const struct file *file;
     enum kind kind;
     const char *format, *section;
+    const char *option;                                 /* that names the format, for messages */
     char section_name[sizeof((wmsm_section *)0)->name]; /* as the file spells it */
     wmsm_curve curve;
 

@@ -161,6 +161,13 @@ bool is_json(const struct file *text) {
     return depth != 0 || skip_filler(rest).length == 0;
 }
 
+/* Says what the file is instead, if that is known. */
+static void explain_other_file(const struct file *file, struct failure *failure) {
+    explain_foreign_file(file, failure);
+    const char *format = looks_like_text(file) ? NULL : wmsm_format_name(recognise(file).format);
+    if (format) failure_append(failure, "; it is a %s file, and JSON is needed here", format);
+}
+
 json_t *json_read_path(const char *path, struct failure *failure) {
     struct file file = {0};
     struct text text = {0};
@@ -169,7 +176,7 @@ json_t *json_read_path(const char *path, struct failure *failure) {
         values = json_read_values(&text.file, failure);
     if (values && (json_array_size(values) != 1 || json_is_string(json_array_get(values, 0))))
         failure_set(failure, STATUS_INPUT, "%s: is not one JSON object or list", file.name);
-    if (failed(failure) && file.size) explain_foreign_file(&file, failure);
+    if (failed(failure) && file.size) explain_other_file(&file, failure);
     json_t *value = failed(failure) ? NULL : json_incref(json_array_get(values, 0));
     json_decref(values);
     text_release(&text);

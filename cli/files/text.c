@@ -18,7 +18,7 @@ enum base {
     DECIMAL,
     HEX,
     PADDED_IS_DOUBTFUL, /* decimal; a zero-padded number might be hex, and is refused */
-    SHORT_IS_DOUBTFUL   /* hex; an unpadded number with no letter might be decimal, and is refused */
+    SHORT_IS_DOUBTFUL /* hex; an unpadded number with no letter might be decimal, and is refused */
 };
 
 /* What a word without 0x suggests about the base. */
@@ -106,8 +106,8 @@ static bool parse_value(const struct parser *parser, struct word word, uint8_t *
     bool prefixed = strip_hex_prefix(&digits), is_bigint = strip_bigint_suffix(&digits);
     if (!prefixed && in_doubt(parser->base, look_of(word, parser->value_bytes)))
         return fail_word(lines, word, parser->failure,
-                         "could be hex or decimal; write 0x, or give --%ss-format hex or decimal",
-                         kind_name(parser->items->kind));
+                         "could be hex or decimal; write 0x, or give --%s hex or decimal",
+                         parser->items->option);
 
     bool base_is_hex = parser->base == HEX || parser->base == SHORT_IS_DOUBTFUL;
     unsigned radix = prefixed || (base_is_hex && !is_bigint) ? 16 : 10;

@@ -90,6 +90,8 @@ static void mistakes_write_nothing(void **state) {
     write_file("cut", values, 100);
 #define NTT "ntt --curve bn254 --output none --input "
     assert_refused(run(NTT "six"), "six|6 scalars|power of two");
+    write_text("numbers", "1\n2\n");
+    assert_refused(run(NTT "numbers"), "give --input-format|fits --input-format text");
     assert_refused(run(NTT "empty"), "empty");
     assert_refused(run(NTT "cut"), "cut");
     assert_refused(run(NTT "six --batch 4"), "--batch 4");

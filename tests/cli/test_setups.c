@@ -181,6 +181,7 @@ static void any_header_can_be_passed_over(void **state) {
     assert_refused(
         run_fed(forge.bytes, forge.size, BOTH " --points - --scalars - --scalars-skip 7"),
         "standard input: the same bytes would serve as points and as scalars");
+    assert_contains(run(BOTH " --points both --scalars both").err, "warning: both: the same bytes");
     assert_refused(run(BOTH " --points both --scalars s.bin --scalars-skip 641"),
                    "--scalars-skip 641 is past the end: s.bin has 640 bytes");
 }
