@@ -18,7 +18,7 @@ enum scalar_mix {
     LATE,    /* zeros, and then thin ones from the upper lanes of the second workgroup on */
 };
 
-enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 3, PADDING = 3 };
+enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
 struct known_run {
     uint32_t terms;
@@ -72,14 +72,16 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .in_subgroup = true,
      .compressed_flags = WMSM_FLAGS_ARKWORKS,
      .window = 5,
-     .threads = 128},
+     .threads = 128,
+     .caps = {.copies = LOADER_COPIES}},
     {.terms = 3 * LOADER_CHUNK,
      .msms = {{0, 3 * LOADER_CHUNK}},
      .mix = LATE,
      .resident = true,
      .compressed_flags = WMSM_FLAGS_BARRETENBERG,
      .window = 5,
-     .threads = 128},
+     .threads = 128,
+     .caps = {.copies = LOADER_COPIES / 2}},
 };
 
 static uint32_t random_below(uint64_t *state, uint32_t bound) {
@@ -245,6 +247,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
         .streamed = answer->load.source,
         .caps = run->caps,
     };
+    msm->caps.copies = MIN(run->caps.copies, answer->load.copies);
     msm->variant.window = run->window;
     msm->variant.chunk = run->chunk;
     msm->variant.threads = run->threads;

@@ -187,8 +187,7 @@ static wmsm_status read_pass(struct sum_task *t, wmsm_error *error) {
                     error));
     gpu->host_ms[WMSM_STAGE_FINISH] += clock_ms() - before;
     run_done_reading(&t->recorder.run);
-    t->additions +=
-        (double)t->pass.terms * t->pass.window_count * t->plan.input.copies * t->msm.density;
+    t->additions += (double)t->pass.terms * t->pass.window_count * t->plan.copies * t->msm.density;
     t->phase = NEXT_PASS;
     return WMSM_OK;
 }

@@ -14,7 +14,9 @@ struct Params {
     reduces: u32, // the bases have order `order`
     scalar_count: u32,
     piece_count: u32,
-    copies: u32,       // of each base, each 2^(the bits of all windows) times the last
+    copies: u32,       // of each base
+    copy_step: u32,    // from one that is used to the next, which is 2^(the bits of all windows) times it
+    digits_each: u32,  // of a scalar in this pass
     base_quads: u32,   // the 16-byte words of a base,
     marker_quad: u32,  // and the one whose top marks the identity
     windows: u32,
@@ -106,10 +108,10 @@ fn cut(index: u32, first_position: u32) -> u32 {
     let piece = piece_of(index);
     let term = index - piece.first_scalar;
     let stride = select(piece.count, 1, sparse);
-    var position = select(piece.first_scalar * params.copies * params.window_count + term, first_position, sparse);
+    var position = select(piece.first_scalar * params.digits_each + term, first_position, sparse);
     var carry = 0u;
     var finite = true;
-    for (var copy = 0u; copy < params.copies; copy++) {
+    for (var copy = 0u; copy < params.copies; copy += params.copy_step) {
         let base = (piece.first_base + term) * params.copies + copy;
         let marker = base * params.base_quads + params.marker_quad;
         // Doubling turns no point of odd order into the identity.

@@ -75,7 +75,7 @@ static enum dimension past_a_limit(const struct plan *plan) {
     if (keys > MAX_KEYS || TEAM_THREADS * segments / 2 > widest_row ||
         4 * plan_rows(plan) > widest_row)
         return BY_PASS;
-    if ((uint64_t)plan->max_chunk * plan->input.copies * plan->pass_windows > MAX_ENTRIES)
+    if ((uint64_t)plan->max_chunk * plan->copies * plan->pass_windows > MAX_ENTRIES)
         return BY_CHUNK;
     enum buffer_role largest = 0;
     for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++)

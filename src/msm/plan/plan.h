@@ -15,6 +15,7 @@
 struct plan_caps {
     uint32_t pass_windows;
     uint32_t digits; /* that a sparse stream has room for */
+    uint32_t copies; /* that are used: exactly so many */
 };
 
 struct plan_input {
@@ -36,6 +37,7 @@ struct plan_input {
 
 struct plan {
     struct plan_input input;
+    uint32_t copies; /* of each base that it uses, evenly spaced: a divisor of the input's */
     struct windows windows;
     uint32_t pass_msms, pass_windows; /* the most in a pass */
     uint32_t first_chunk, max_chunk;  /* in scalars */

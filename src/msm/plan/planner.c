@@ -27,7 +27,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double window_passes = (double)divide_up(plan->windows.count, plan->pass_windows);
     const double passes = window_passes * (double)divide_up(input->msm_count, plan->pass_msms);
     const double chunks = MAX(window_passes * (double)terms / plan->max_chunk, passes);
-    const double entries = (double)terms * input->copies * plan->windows.count;
+    const double entries = (double)terms * plan->copies * plan->windows.count;
 
     const double slices = slicing_of(plan, plan_entries(plan)).slices;
     const double sort_and_add = entries * (0.05 + input->density);
@@ -41,23 +41,42 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
 }
 
 /* Twice what the sampled scalars suggest, and a margin for what the sample missed. */
-static uint64_t most_digits(const struct plan_input *input, unsigned windows, uint64_t terms) {
+static uint64_t most_digits(const struct plan_input *input, unsigned digits_each, uint64_t terms) {
     if (!is_sparse(input)) return UINT64_MAX;
     if (input->caps.digits) return input->caps.digits;
     const double share = 2 * input->density + 0.125;
-    return MAX(terms * (1 + (uint64_t)ceil(share * windows * input->copies)), SMALLEST_ROOM);
+    return MAX(terms * (1 + (uint64_t)ceil(share * digits_each)), SMALLEST_ROOM);
 }
 
-static struct plan largest_plan(const struct plan_input *input, unsigned bits, unsigned windows,
-                                uint64_t terms, uint32_t vectors) {
+/* That the windows cover, if so many copies of each base share the scalar. */
+static unsigned bits_with(const struct plan_input *input, uint32_t copies) {
+    const struct group *group = input->variant.group;
+    if (copies == 1) return bits_per_copy(group, input->in_subgroup, 1);
+    return input->copies / copies * bits_per_copy(group, input->in_subgroup, input->copies);
+}
+
+struct search {
+    const struct plan_input *input;
+    uint64_t terms;
+    uint32_t vectors;
+    double cost; /* of the best plan so far */
+    struct plan *best;
+};
+
+static struct plan largest_plan(const struct search *search, uint32_t copies, unsigned windows) {
+    const struct plan_input *input = search->input;
+    const uint64_t terms = search->terms;
+    const uint32_t vectors = search->vectors;
+    const unsigned bits = bits_with(input, copies);
     struct plan plan = {
         .input = *input,
+        .copies = copies,
         .windows = windows_cut(bits, windows, false),
         .pass_msms = MAX(input->msm_count, 1),
         .pass_windows = input->caps.pass_windows ? MIN(input->caps.pass_windows, windows) : windows,
         .threads = input->variant.threads,
         .vectors = vectors,
-        .most_digits = most_digits(input, windows, terms),
+        .most_digits = most_digits(input, windows * copies, terms),
         .fetches = input->kernels_read_uploads && !vectors && !input->streamed_point_bytes &&
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
     };
@@ -103,47 +122,61 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
     return WMSM_OK;
 }
 
+static unsigned narrowest_window(const struct variant *variant) {
+    return variant->window ? variant->window : WMSM_MIN_WINDOW;
+}
+
+static void try_windows(struct search *search, uint32_t copies) {
+    const struct plan_input *input = search->input;
+    const uint64_t points = search->terms * copies;
+    /* No window pays that has many more buckets than an MSM has points. */
+    const unsigned useful = log2_up(points / MAX(input->msm_count, 1)) + 1;
+    const unsigned widest =
+        input->variant.window ? input->variant.window : MIN(MAX(useful, 4), WMSM_MAX_WINDOW);
+    for (unsigned window = widest; window >= narrowest_window(&input->variant); window--) {
+        const unsigned count = (unsigned)divide_up(bits_with(input, copies), window);
+        if ((double)points * count * input->density > search->cost) break;
+        struct plan candidate = largest_plan(search, copies, count);
+        if (!plan_fit(&candidate) || cost_of(&candidate, search->terms) >= search->cost) continue;
+        search->cost = cost_of(&candidate, search->terms);
+        *search->best = candidate;
+    }
+}
+
+/* A copy's bits make whole windows, and with many copies those may have to be narrow: 32 bits are
+ * two windows of 16, where 64 are three of 22. So a large sum can do better with fewer. */
+static void try_copies(struct search *search) {
+    const uint32_t kept = search->input->copies, fixed = search->input->caps.copies;
+    for (uint32_t copies = kept; copies > 0; copies--)
+        if (kept % copies == 0 && (!fixed || copies == fixed)) try_windows(search, copies);
+}
+
 wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
     const struct variant *variant = &input->variant;
     TRY(check_workgroups(input, error));
-    uint64_t terms = 0;
-    uint32_t vectors = 0;
+    struct search search = {.input = input, .cost = INFINITY, .best = plan};
     for (uint32_t i = 0; i < input->msm_count; i++) {
-        terms += input->msms[i].count;
-        vectors += input->msms[i].vector != NULL;
+        search.terms += input->msms[i].count;
+        search.vectors += input->msms[i].vector != NULL;
     }
-
-    /* No window pays that has many more buckets than an MSM has terms. */
-    const unsigned bits = bits_per_copy(variant->group, input->in_subgroup, input->copies);
-    const unsigned useful = log2_up(terms * input->copies / MAX(input->msm_count, 1)) + 1;
-    const unsigned widest =
-        variant->window ? variant->window : MIN(MAX(useful, 4), WMSM_MAX_WINDOW);
-    const unsigned narrowest = variant->window ? variant->window : WMSM_MIN_WINDOW;
-    double best = INFINITY;
-    for (unsigned window = widest; window >= narrowest; window--) {
-        const unsigned count = (unsigned)divide_up(bits, window);
-        if ((double)terms * input->copies * count * input->density > best) break;
-        struct plan candidate = largest_plan(input, bits, count, terms, vectors);
-        if (!plan_fit(&candidate) || cost_of(&candidate, terms) >= best) continue;
-        best = cost_of(&candidate, terms);
-        *plan = candidate;
-    }
-    if (best == INFINITY && input->budget < binding_limit(&input->limits))
+    try_copies(&search);
+    if (search.cost == INFINITY && input->budget < binding_limit(&input->limits))
         return fail(error, WMSM_ERROR_LIMIT,
                     "a window of %u bits does not fit the %" PRIu64
                     " bytes that the memory budget leaves",
-                    narrowest, input->budget);
-    if (best == INFINITY)
+                    narrowest_window(variant), input->budget);
+    if (search.cost == INFINITY)
         return fail(
             error, WMSM_ERROR_LIMIT,
             "the buckets of a window of %u bits fit neither the memory budget nor a binding "
             "of %" PRIu64 " bytes",
-            narrowest, binding_limit(&input->limits));
+            narrowest_window(variant), binding_limit(&input->limits));
 
     /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
      * leave too little work to hide anything behind. */
     const bool ramps = plan->uploads && !variant->chunk && !is_sparse(input) && !input->lone_thread;
-    const uint64_t first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
+    const uint64_t first =
+        MIN(MAX(search.terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK);
     plan->first_chunk = ramps ? (uint32_t)MIN(first, plan->max_chunk) : plan->max_chunk;
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);
     if (input->streamed_point_bytes) plan->segment_points = plan->first_chunk = plan->max_chunk;

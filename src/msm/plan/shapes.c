@@ -17,7 +17,7 @@ struct element_bytes element_bytes(const struct plan *plan) {
 }
 
 uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows) {
-    return MIN(scalars * plan->input.copies * windows, plan->most_digits);
+    return MIN(scalars * plan->copies * windows, plan->most_digits);
 }
 
 struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
