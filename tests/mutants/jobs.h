@@ -9,6 +9,7 @@
 
 struct suite {
     const char *name;
+    const char *operation; /* whose self-test must catch its mutants */
     const char *kernels; /* those that its jobs put to the test, separated by spaces */
     uint64_t max_memory;
     size_t output_bytes;
@@ -20,6 +21,6 @@ struct suite {
     void (*tear_down)(void);
 };
 
-extern const struct suite sums_suite, loads_suite;
+extern const struct suite sums_suite, loads_suite, transforms_suite, proofs_suite;
 
 #endif

@@ -113,6 +113,7 @@ static void tear_down(void) { free(jobs); }
 
 const struct suite loads_suite = {
     .name = "loads",
+    .operation = "msm",
     .kernels = "decode decompress subgroup multiples digits",
     .output_bytes = WMSM_MAX_POINT_BYTES,
     .set_up = set_up,

@@ -14,7 +14,8 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-static const struct suite *const suites[] = {&sums_suite, &loads_suite};
+static const struct suite *const suites[] = {&sums_suite, &loads_suite, &transforms_suite,
+                                             &proofs_suite};
 
 static const struct scope {
     uint32_t bits;
@@ -127,10 +128,15 @@ static enum fate run_jobs(size_t suspect, struct mutant mutant, size_t *wrong_jo
     return fate;
 }
 
-/* The context is as if it were new, but keeps its compiled kernels. */
+/* For the suite's operation the context is as if it were new, but keeps its compiled kernels. */
 static void start_afresh(void) {
     struct gpu *gpu = trial.context->adapters[0].gpu;
-    verdicts_forget(&gpu->verdicts, NULL);
+    for (const struct verdict *verdict = gpu->verdicts, *next; verdict; verdict = next) {
+        const struct kernel_set set = verdict->set;
+        next = verdict->next;
+        if (strcmp(set.operation, trial.suite->operation) == 0)
+            verdicts_forget(&gpu->verdicts, &set);
+    }
     memory_trim(&gpu->memory);
 }
 

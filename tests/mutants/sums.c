@@ -123,6 +123,7 @@ static void tear_down(void) {
 
 const struct suite sums_suite = {
     .name = "sums",
+    .operation = "msm",
     .kernels = "clear digits count scan scatter accumulate_xyzz accumulate_stream accumulate_coop "
                "fold merge segment_sums combine export",
     .max_memory = 12 << 20, /* too little for the buckets of all the long windows */
