@@ -138,16 +138,17 @@ static void accumulate(const struct stream *stream, enum buffer_role upload, uin
     const struct slicing slicing = slicing_of(stream->plan, stream->entries);
     const enum buffer_role source =
         fetched ? upload : BUFFER_PIECES; /* something has to be bound */
-    steps_add(steps, &(struct launch){
-                         .kernel = kernel,
-                         .stage = WMSM_STAGE_ACCUMULATE,
-                         .threads = slicing.threads,
-                         .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
-                                     BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
-                                     affine ? BUFFER_WALKERS : BUFFER_INPUT},
-                         .params = {stream->levels, slicing.slices, slicing.shortest,
-                                    slicing.threads, stream->keys, fetched * (SCALAR_BYTES / 16)},
-                     });
+    steps_add(steps,
+              &(struct launch){
+                  .kernel = kernel,
+                  .stage = WMSM_STAGE_ACCUMULATE,
+                  .threads = slicing.threads,
+                  .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
+                              BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
+                              affine ? BUFFER_WALKERS : BUFFER_INPUT},
+                  .params = {stream->levels, slicing.slices, slicing.shortest, slicing.threads,
+                             stream->keys, fetched * (SCALAR_BYTES / 16), stream->entries},
+              });
     if (affine)
         steps_add(steps, &(struct launch){KERNEL_FOLD,
                                           WMSM_STAGE_MERGE,

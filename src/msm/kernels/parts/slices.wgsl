@@ -13,6 +13,7 @@ struct Params {
     threads: u32,
     first_head: u32,
     fetch_words: u32,
+    room: u32, // for entries
 }
 
 struct Slice { first: u32, end: u32, head_key: u32 }
@@ -22,7 +23,8 @@ struct Slice { first: u32, end: u32, head_key: u32 }
 @group(0) @binding(4) var<storage, read_write> head_keys: array<u32>;
 @group(0) @binding(5) var<storage, read_write> buckets: array<FeQuad>; // and then the heads
 
-fn stream_length() -> u32 { return atomicLoad(&tally.lengths[params.stream]); }
+// A faulty sort may count billions. The job then fails its checks, and must not hang the GPU first.
+fn stream_length() -> u32 { return min(atomicLoad(&tally.lengths[params.stream]), params.room); }
 
 // Only the GPU knows how many entries are live. Integer division is unreliable on Apple GPUs.
 fn slice_length(length: u32) -> u32 {
