@@ -14,8 +14,10 @@
 /* With these the self-test sends a small job down the paths of a large one. 0 is no cap. */
 struct plan_caps {
     uint32_t pass_windows;
-    uint32_t digits; /* that a sparse stream has room for */
-    uint32_t copies; /* that are used: exactly so many */
+    uint32_t level_bits; /* of the sort */
+    uint32_t slice;      /* the shortest */
+    uint32_t digits;     /* that a sparse stream has room for */
+    uint32_t copies;     /* that are used: exactly so many */
 };
 
 struct plan_input {

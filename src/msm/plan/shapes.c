@@ -2,10 +2,9 @@
 
 #include "base/integer.h"
 
-enum {
-    SHORTEST_XYZZ_SLICE = 4,
-    SHORTEST_AFFINE_SLICE = 8,
-};
+/* Each slice costs a full addition in the merge, and an affine one a round that adds nothing. So
+ * short slices pay only under `xyzz`, and only while most of the device has nothing else to do. */
+enum { SHORT_SLICE = 4, LONG_SLICE = 8, SHARE_FOR_SHORT_SLICES = 4 };
 
 struct element_bytes element_bytes(const struct plan *plan) {
     const struct group *group = plan->input.variant.group;
@@ -22,11 +21,13 @@ uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows
 
 struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
     const struct variant *variant = &plan->input.variant;
-    /* A slice costs an addition in the merge, and an affine slice a round that adds nothing. */
-    const uint32_t shortest =
-        variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? SHORTEST_XYZZ_SLICE : SHORTEST_AFFINE_SLICE;
+    const uint32_t cap = plan->input.caps.slice;
+    const uint32_t usual = variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? SHORT_SLICE : LONG_SLICE;
+    const uint32_t shortest = cap ? cap : usual;
     const uint32_t slots = MAX(variant->stream_s, 1);
-    const uint64_t useful = divide_up(entries, (uint64_t)shortest * slots);
+    const uint64_t with_short = divide_up(entries, (uint64_t)shortest * slots);
+    const uint64_t with_long = divide_up(entries, (uint64_t)LONG_SLICE * slots);
+    const uint64_t useful = MAX(with_long, MIN(with_short, plan->threads / SHARE_FOR_SHORT_SLICES));
     const uint32_t workgroup =
         kernel_workgroup_size(accumulator_kernel(variant->accumulator), &plan->input.limits);
     const uint32_t threads = (uint32_t)round_up(MIN(useful, plan->threads), workgroup);
