@@ -26,14 +26,10 @@ const TOP_BIT = 0x80000000u;
 // A loop bound that no compiler can see, so that none unrolls a loop around a multiplication.
 fn opaque(count: u32) -> u32 { return count + params.launch.zero; }
 
-// Adreno drivers miscompile shifts by a run-time amount.
-fn shift_right(value: u32, bits: u32) -> u32 {
-    var shifted = select(value, value >> 16, (bits & 16) != 0);
-    shifted = select(shifted, shifted >> 8, (bits & 8) != 0);
-    shifted = select(shifted, shifted >> 4, (bits & 4) != 0);
-    shifted = select(shifted, shifted >> 2, (bits & 2) != 0);
-    return select(shifted, shifted >> 1, (bits & 1) != 0);
-}
+// Adreno drivers miscompile shifts by a run-time amount, so these multiply instead. They take the
+// same path for every amount from 0 to 31, so a self-test of one amount covers the others.
+fn power_of_two(exponent: u32) -> u32 { return u32(bitcast<f32>((127 + exponent) << 23)); }
+fn shift_right(value: u32, bits: u32) -> u32 { return reverseBits(reverseBits(value) * power_of_two(bits)); }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {

@@ -5,6 +5,7 @@
 
 #include "api/curves.h"
 #include "msm/gpu/bad_points.h"
+#include "msm/gpu/known_answer.h"
 #include "support/oracle.h"
 
 static wmsm_error error;
@@ -104,7 +105,7 @@ static void the_last_point_of_each_bad_load_is_bad(void **state) {
                 WMSM_ERROR_POINT)
                 fail_test("%s: the point %s is valid", variant.group->name, bad.flaw);
         }
-        const unsigned in_flags = oracle_of((wmsm_curve)curve)->edwards ? 4 : 0;
+        const unsigned in_flags = oracle_of((wmsm_curve)curve)->edwards ? 5 : 0;
         assert_int_equal(flaws, FLAWS - in_flags - variant.group->prime_order);
     }
 }

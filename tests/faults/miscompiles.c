@@ -149,7 +149,7 @@ static void precomputation_is_tested_at_its_first_use(void **state) {
     points.precompute = 2;
     wmsm_report report;
     assert_int_equal(load_with(context, points, &report), WMSM_ERROR_DEVICE);
-    assert_mentions(error.message, "the sum of run 4 was wrong");
+    assert_mentions(error.message, "the sum of run 5 was wrong");
     end(context, NULL);
 }
 
@@ -225,7 +225,7 @@ int main(void) {
         cmocka_unit_test(the_subgroup_check_must_refuse_an_outsider),
         cmocka_unit_test(the_self_test_reaches_the_fetch),
         REACHES("reduced_scalars", "Difference(opposite, true)", "Difference(opposite, false)"),
-        REACHES("long_windows", "16, n), 8, n)", "16, n), 16, n)"),
+        REACHES("the_top_words_of_scalars", "vec4u(a.high.yzw, 0) * up", "vec4u()"),
         REACHES("upper_lanes_of_sparse_scalars", "atomicLoad(&claimed) + offset",
                 "select(0u, atomicLoad(&claimed), lane < 32) + offset"),
         REACHES("equal_points", "kind = STEP_TANGENT", "kind = STEP_CANCEL"),

@@ -8,4 +8,12 @@ wmsm_add_test_program(mutants SOURCES main.c double.c mutate.c source.c sums.c l
 target_link_options(test_mutants PRIVATE LINKER:--wrap=platform_create)
 
 # Seeded samples. run-full tries every mutant.
-wmsm_add_test_command(mutants_sums GPU COMMAND test_mutants sums bn254 wide xyzz 24 LABELS shaders)
+function(sample suite curve mutants)
+  wmsm_add_test_command(mutants_${suite} GPU LABELS shaders
+                        COMMAND test_mutants ${suite} ${curve} wide xyzz ${mutants})
+endfunction()
+
+sample(sums       bn254        40)
+sample(loads      ed-bls12-377 12)
+sample(transforms bn254        24)
+sample(proofs     bn254        8)

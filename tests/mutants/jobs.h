@@ -10,7 +10,7 @@
 struct suite {
     const char *name;
     const char *operation; /* whose self-test must catch its mutants */
-    const char *kernels; /* those that its jobs put to the test, separated by spaces */
+    const char *kernels;   /* those that its jobs put to the test, separated by spaces */
     uint64_t max_memory;
     size_t output_bytes;
     /* Makes the inputs, and returns how many jobs there are. */

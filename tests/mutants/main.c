@@ -1,10 +1,11 @@
 /* Breaks the kernels one statement at a time, and requires that no mutant both passes the self-test
  * and then gives a wrong result.
  *
- *     test_mutants SUITE CURVE LAYOUT ACCUMULATOR MUTANTS [KERNELS]
+ *     test_mutants SUITE CURVE LAYOUT ACCUMULATOR MUTANTS [KERNELS [TEXT]]
  *     test_mutants sums bn254 shadow coop:4 all "merge fold"
  *
- * MUTANTS is `all`, which wants a real GPU, or the size of a seeded sample. */
+ * MUTANTS is `all`, which wants a real GPU, or the size of a seeded sample. TEXT keeps only the
+ * mutants that have it in their description, and lists those of them that pass. */
 #include <string.h>
 
 #include "base/integer.h"
@@ -45,6 +46,7 @@ static struct {
     wmsm_curve curve;
     wmsm_tuning tuning;
     size_t sample; /* SIZE_MAX for all */
+    const char *text;
 
     wmsm_context *context;
     size_t job_count;
@@ -128,6 +130,18 @@ static enum fate run_jobs(size_t suspect, struct mutant mutant, size_t *wrong_jo
     return fate;
 }
 
+/* As good as freeing them, and much quicker. */
+static void zero_idle_buffers(const struct memory *memory) {
+    struct command clears[MAX_IDLE_BUFFERS];
+    size_t count = 0;
+    for (const struct buffer *buffer = memory->idle; buffer < memory->idle + memory->idle_count;
+         buffer++)
+        if (buffer->use == BUFFER_STORAGE)
+            clears[count++] = (struct command){
+                .kind = COMMAND_CLEAR, .buffers = {buffer->handle}, .bytes = buffer->bytes};
+    assert_ok(memory->device->ops->submit(memory->device, clears, count, &error), &error);
+}
+
 /* For the suite's operation the context is as if it were new, but keeps its compiled kernels. */
 static void start_afresh(void) {
     struct gpu *gpu = trial.context->adapters[0].gpu;
@@ -137,17 +151,19 @@ static void start_afresh(void) {
         if (strcmp(set.operation, trial.suite->operation) == 0)
             verdicts_forget(&gpu->verdicts, &set);
     }
-    memory_trim(&gpu->memory);
+    zero_idle_buffers(&gpu->memory);
 }
 
 static enum fate try_mutant(size_t suspect, uint32_t site, const struct scope *scope) {
     size_t job = 0;
     start_afresh();
     const enum fate fate = run_jobs(suspect, (struct mutant){site, scope->bits}, &job);
+    const char *description = seam.culprit->module.sites[site - 1].description;
     if (fate == WRONG)
         print_message("passes, and gets %s wrong: %s, %s %s\n", trial.suite->job_name(job),
-                      seam.culprit->label, seam.culprit->module.sites[site - 1].description,
-                      scope->name);
+                      seam.culprit->label, description, scope->name);
+    else if (fate != CAUGHT && *trial.text)
+        print_message("passes, and does no harm: %s %s\n", description, scope->name);
     return fate;
 }
 
@@ -168,6 +184,7 @@ static void no_mutant_passes_and_is_wrong(void **state) {
             const size_t site = k / COUNT_OF(scopes);
             if (random_below(&random, left--) >= wanted) continue;
             wanted--;
+            if (!strstr(module->sites[site].description, trial.text)) continue;
             if (module->sites[site].steers_barrier && scope->bits & IN_UPPER_LANES) continue;
             fates[try_mutant(i, (uint32_t)site + 1, scope)]++;
         }
@@ -217,12 +234,14 @@ static bool parse(char **words, int count) {
     trial.sample = strcmp(words[4], "all") == 0 ? SIZE_MAX : strtoul(words[4], NULL, 10);
     if (!trial.suite || !tuning->field || !tuning->accumulator || !trial.sample) return false;
     seam.kernels = count > 5 ? words[5] : trial.suite->kernels;
+    trial.text = count > 6 ? words[6] : "";
     return true;
 }
 
 int main(int argc, char **argv) {
     if (!parse(argv + 1, argc - 1)) {
-        fprintf(stderr, "usage: %s SUITE CURVE LAYOUT ACCUMULATOR MUTANTS [KERNELS]\n", argv[0]);
+        fprintf(stderr, "usage: %s SUITE CURVE LAYOUT ACCUMULATOR MUTANTS [KERNELS [TEXT]]\n",
+                argv[0]);
         return 2;
     }
     const struct CMUnitTest tests[] = {

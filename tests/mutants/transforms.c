@@ -19,20 +19,19 @@ static const struct transform_job {
     {"transforms to reversed order", 13, 2, true, true, false, true},
     {"transforms within reversed order", 10, 5, false, false, true, true},
     {"an inverse transform", 14, 1, true, true, false, false},
-    {"a transform of three passes", 17, 1, false, true, false, false},
+    {"a long transform", 17, 1, false, true, false, false},
 };
 
 static wmsm_curve chosen;
 static uint8_t *values;
 
-/* Only a real GPU has time for the last. */
 static size_t set_up(wmsm_curve curve) {
     struct random random = random_seeded(4);
     chosen = curve;
     values = allocate(MOST_VALUES, SCALAR);
     for (size_t i = 0; i < MOST_VALUES; i++)
         (i % 4 ? random_bytes : random_runs)(&random, values + i * SCALAR, SCALAR);
-    return COUNT_OF(jobs) - !test_full();
+    return COUNT_OF(jobs);
 }
 
 static const char *job_name(size_t job) { return jobs[job].name; }

@@ -3,8 +3,8 @@
 
 fn xyzz_mixed_sum(a: Point, b: Affine) -> Point { return xyzz_sum(a, point_of(b), true); }
 
-// a + b, given the inverse of their slope's run. If `tangent`, b is a. Whatever a later step needs
-// stays in registers through every step, so `sum` holds it until the result replaces it.
+// a + b, given the inverse of their slope's denominator. If `tangent`, b is a. Whatever a later step
+// needs stays in registers through every step, so `sum` holds it until the result replaces it.
 fn affine_sum(a: Affine, b: Affine, over_run: Fe, tangent: bool) -> Affine {
     var sum = Affine(b.x, a.y);
     var left = fe_sub(b.y, a.y);

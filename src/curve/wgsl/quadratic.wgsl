@@ -27,7 +27,7 @@ fn times_nonresidue(a: Fp) -> Fp {
 }
 
 // Four products and two reductions: the cost of Karatsuba's three and three, but with a result of
-// magnitude 1. The two components take turns at one call site.
+// magnitude 1. A loop over the two components inlines fp_mul_add once.
 fn fe_mul(a: Fe, b: Fe) -> Fe {
     var with_c0 = b.c0;
     var with_c1 = fp_negate_if(times_nonresidue(b.c1), true);

@@ -1,7 +1,7 @@
 // y^2 = x^3 + b, in XYZZ coordinates: (x, y) = (X / ZZ, Y / ZZZ) with ZZ^3 = ZZZ^2.
 // The sums of finite points are in xyzz_looped.wgsl and in a mixed_*.wgsl.
 
-// Magnitudes 4, 2, 1 and 1. A blank ZZ is the identity, so cleared memory is too.
+// Magnitudes 4, 2, 1 and 1 (see fp.wgsl). ZZ = 0 marks the identity, so zeroed memory holds it.
 struct Point { x: Fe, y: Fe, zz: Fe, zzz: Fe }
 
 alias Base = array<FeWords, 2>; // x, y

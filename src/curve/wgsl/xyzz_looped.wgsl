@@ -1,7 +1,9 @@
 // The sum of two finite XYZZ points as a loop around one multiplication, which keeps a kernel small
-// and quick to compile. Each case takes a product and names the next two factors.
+// and quick to compile. Under `shadow` it is also the fastest form that we have timed: with more
+// products inlined, more threads made it slower, most likely through the instruction cache.
+// Each case takes a product and names the next two factors.
 //
-// With both points over common denominators, P and R are the run and the rise of the slope, and
+// With both points over common denominators, the slope is R / P, and
 //     X3 = R^2 - P^3 - 2 X P^2,  Y3 = R (X P^2 - X3) - Y P^3,  ZZ3 = ZZ P^2,  ZZZ3 = ZZZ P^3.
 // A doubling is the same with P = 2 Y and R = 3 X^2, and without the P^3 in X3.
 // If `mixed`, b.zz and b.zzz are one. Magnitudes stand in brackets.

@@ -18,7 +18,7 @@ fn division_step(s: Steps) -> Steps {
 
 fn division_steps(delta: i32, low_f: i32, low_g: i32) -> Steps {
     var s = Steps(vec3i(low_f, 1, 0), vec3i(low_g, 0, 1), delta);
-    // Four to a turn, since a turn of a loop costs half a step.
+    // Unrolled by four, since the overhead of a loop iteration is half a step.
     for (var i = 0u; i < FP_BITS / 4; i++) { s = division_step(division_step(division_step(division_step(s)))); }
     for (var i = FP_BITS / 4 * 4; i < FP_BITS; i++) { s = division_step(s); }
     return s;

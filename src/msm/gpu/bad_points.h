@@ -2,10 +2,10 @@
 #ifndef WMSM_MSM_GPU_BAD_POINTS_H
 #define WMSM_MSM_GPU_BAD_POINTS_H
 
-#include "msm/gpu/known_answer.h"
+#include "msm/gpu/load.h"
 
 /* The flaws before FIRST_LOADER_FLAW are for the kernel that every load needs. */
-enum { FIRST_LOADER_FLAW = 5, FLAWS = 10 };
+enum { FIRST_LOADER_FLAW = 6, FLAWS = 11 };
 
 /* The bad point is the last, in an upper lane of the second workgroup of the second chunk. */
 enum { BAD_LOAD_CHUNK = 104, BAD_LOAD_POINTS = 2 * BAD_LOAD_CHUNK };
@@ -19,5 +19,8 @@ struct bad_points {
 
 wmsm_status bad_points_init(struct bad_points *bad, const struct variant *variant,
                             loader_set loaders, unsigned index, wmsm_error *error);
+
+/* A point of the curve outside the subgroup. The group's order must not be prime. */
+wmsm_status find_outsider(const struct group *group, uint64_t *host_point, wmsm_error *error);
 
 #endif

@@ -4,17 +4,19 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "msm/gpu/bad_points.h"
 #include "msm/known.h"
 
 /* Every base is P, 2P or Q, the negative of one, or the identity. So the answer takes the host
  * three multiplications, and equal and opposite points meet all the time, in every kernel that
  * adds. Kind 2i is point i, and kind 2i + 1 its negative. */
-enum { DISTINCT = 3, IDENTITY_KIND = 2 * DISTINCT, KINDS };
+enum { FIRST_KIND_OF_Q = 4, IDENTITY_KIND = 6, KINDS };
 
 /* Most scalars have few digits: many terms then fill the workgroups, and cost few additions. */
 enum scalar_mix {
     THIN,    /* a byte in each half; every 16th has full length */
-    WITNESS, /* mostly ones, which crowd one bucket across several workgroups, and small values */
+    ONES,    /* mostly ones, whose bucket spans many workgroups; else one small digit anywhere */
+    CROWDED, /* four small digits, over multiples of P alone: sums keep meeting their next term */
     LATE,    /* zeros, and then thin ones from the upper lanes of the second workgroup on */
 };
 
@@ -27,6 +29,7 @@ struct known_run {
     } msms[KNOWN_MSMS];
     enum scalar_mix mix;
     bool resident, in_subgroup, sparse, padded;
+    bool has_outsider; /* Q lies outside the subgroup, if any point does */
     wmsm_encoding encoding;
     wmsm_flag_bits compressed_flags; /* of the encoding under LOADER_DECOMPRESS */
     uint32_t window, chunk, threads;
@@ -34,8 +37,8 @@ struct known_run {
 };
 
 static const struct known_run runs[KNOWN_RUNS] = {
-    /* As most jobs are. Few threads make slices and segments long, and the second chunk is fetched
-     * while the first is summed. */
+    /* As most jobs are. Few threads make slices and segments long, the sort has two levels of
+     * several tiles, and the second chunk is fetched while the first is summed. */
     {.terms = KNOWN_TERMS,
      .msms = {{0, KNOWN_TERMS}},
      .mix = THIN,
@@ -44,26 +47,38 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .encoding = {.montgomery_bits = 256},
      .window = 8,
      .chunk = 560,
-     .threads = 128},
-    /* A sparse batch, whose sort has two levels and whose merge has three. */
+     .threads = 128,
+     .caps = {.level_bits = 4}},
+    /* Slices of one entry make enough heads for three levels of the merge. They lie where the
+     * buckets of the run before did, so a head that is read but was never written shows. */
+    {.terms = KNOWN_TERMS,
+     .msms = {{0, KNOWN_TERMS}},
+     .mix = ONES,
+     .sparse = true,
+     .window = 6,
+     .threads = 1024,
+     .caps = {.slice = 1}},
+    /* A sparse batch, in two segments of bases. */
     {.terms = KNOWN_TERMS,
      .msms = {{37, 823}, {400, 200}, {0, 3}},
-     .mix = WITNESS,
+     .mix = CROWDED,
      .sparse = true,
      .padded = true,
      .encoding = {.byte_order = WMSM_BIG_ENDIAN, .fp2_order = WMSM_C1_FIRST, .unreduced = 1},
      .window = 6,
      .chunk = 700,
-     .threads = 512},
-    /* Scalars that overflow a sparse stream, and are then summed in two passes. */
+     .threads = 192},
+    /* Scalars that overflow a sparse stream, and are then summed in two passes. The short MSMs put
+     * more keys into a later tile of the sort than it has slots for. */
     {.terms = 400,
-     .msms = {{0, 400}},
+     .msms = {{0, 400}, {300, 40}, {360, 40}},
      .mix = LATE,
      .sparse = true,
+     .has_outsider = true,
      .encoding = {.infinity = WMSM_INFINITY_FLAG, .flags = WMSM_FLAGS_ARKWORKS},
-     .window = 5,
+     .window = 8,
      .threads = 512,
-     .caps = {.pass_windows = 26, .digits = 64}},
+     .caps = {.pass_windows = 17, .digits = 64}},
     /* The loaders, on two chunks of points. */
     {.terms = 2 * LOADER_CHUNK,
      .msms = {{0, 2 * LOADER_CHUNK}},
@@ -106,11 +121,13 @@ struct base_kinds {
     uint8_t of_base[KNOWN_TERMS];
 };
 
-static wmsm_status make_kinds(const struct group *group, struct base_kinds *kinds,
-                              wmsm_error *error) {
+static wmsm_status make_kinds(const struct group *group, bool has_outsider,
+                              struct base_kinds *kinds, wmsm_error *error) {
     const struct point_layout host = point_layout_of_host(group);
     TRY(known_points(group, 0, 0, 1, &host, (uint8_t *)kinds->points[0], error));
-    TRY(known_points(group, 0, 1, 1, &host, (uint8_t *)kinds->points[4], error));
+    TRY(known_points(group, 0, 1, 1, &host, (uint8_t *)kinds->points[FIRST_KIND_OF_Q], error));
+    if (has_outsider && !group->prime_order)
+        TRY(find_outsider(group, kinds->points[FIRST_KIND_OF_Q], error));
     const natural two = natural_of(2);
     group_point point;
     group_multiply(group, &point, kinds->points[0], &two);
@@ -142,43 +159,56 @@ static natural full_scalar(const struct group *group, uint64_t *random) {
     }
 }
 
+static bool has_full_length(enum scalar_mix mix, size_t index) {
+    return mix != ONES && index % (mix == CROWDED ? 64 : 16) == 15;
+}
+
 static void make_scalar(const struct group *group, enum scalar_mix mix, size_t index,
                         uint64_t *random, uint8_t scalar[SCALAR_BYTES]) {
     memset(scalar, 0, SCALAR_BYTES);
     if (mix == LATE && index < FIRST_LATE_TERM) return;
-    if (index % (mix == WITNESS ? 64 : 16) == 15) {
+    if (has_full_length(mix, index)) {
         const natural full = full_scalar(group, random);
         memcpy(scalar, full.words, SCALAR_BYTES);
-    } else if (mix == WITNESS) {
-        scalar[0] = random_below(random, 2) ? 1 : (uint8_t)random_below(random, 64);
+    } else if (mix == ONES) {
+        const bool is_one = random_below(random, 8) < 5;
+        const uint32_t place = is_one ? 0 : random_below(random, SCALAR_BYTES);
+        scalar[place] = (uint8_t)(is_one ? 1 : 1 + random_below(random, 3));
+    } else if (mix == CROWDED) {
+        for (size_t digit = 0; digit < 4; digit++)
+            scalar[3 * digit] = (uint8_t)random_below(random, 3);
     } else {
-        scalar[random_below(random, 16)] = (uint8_t)random_below(random, 256);
-        scalar[16 + random_below(random, 15)] = (uint8_t)random_below(random, 256);
+        for (size_t half = 0; half < SCALAR_BYTES; half += SCALAR_BYTES / 2) {
+            const size_t place = half + random_below(random, SCALAR_BYTES / 2 - 1);
+            scalar[place] = (uint8_t)random_below(random, 256);
+        }
     }
 }
 
-static natural modulo(natural value, const natural *r) {
-    while (natural_compare(&value, r) >= 0) value = natural_sub(&value, r);
-    return value;
+/* The loaders spend hundreds of additions on a finite point, so their runs have few. */
+static uint8_t choose_kind(unsigned run, size_t index, uint64_t *random) {
+    const enum scalar_mix mix = runs[run].mix;
+    if (run >= FIRST_LOADER_RUN && (index % 16 < 12 || (mix == LATE && index < FIRST_LATE_TERM)))
+        return IDENTITY_KIND;
+    return (uint8_t)random_below(
+        random, mix == CROWDED && !has_full_length(mix, index) ? FIRST_KIND_OF_Q : KINDS);
 }
 
 static void sum_on_host(const struct group *group, const struct base_kinds *kinds,
                         const struct msm_terms *terms, group_point *sum) {
-    const natural *r = &group->constants()->r;
-    natural weights[DISTINCT] = {0};
+    natural weights[KINDS] = {0};
     for (size_t i = 0; i < terms->count; i++) {
-        const unsigned kind = kinds->of_base[terms->first_base + i];
-        if (kind == IDENTITY_KIND) continue;
+        natural *weight = &weights[kinds->of_base[terms->first_base + i]];
         natural scalar = natural_of(0);
         memcpy(scalar.words, terms->scalars + i * SCALAR_BYTES, SCALAR_BYTES);
-        scalar = modulo(scalar, r);
-        if (kind % 2) scalar = natural_sub(r, &scalar);
-        weights[kind / 2] = modulo(natural_add(&weights[kind / 2], &scalar), r);
+        *weight = natural_add(weight, &scalar);
     }
     group->set_identity(sum);
-    for (size_t i = 0; i < DISTINCT; i++) {
+    for (size_t kind = 0; kind < IDENTITY_KIND; kind++) {
+        if (natural_compare(&weights[kind], &weights[kind ^ 1]) <= 0) continue;
+        const natural excess = natural_sub(&weights[kind], &weights[kind ^ 1]);
         group_point multiple;
-        group_multiply(group, &multiple, kinds->points[2 * i], &weights[i]);
+        group_multiply(group, &multiple, kinds->points[kind], &excess);
         group->add(sum, &multiple);
     }
 }
@@ -194,16 +224,13 @@ static wmsm_status make_layout(const struct group *group, const struct known_run
     return point_layout_resolve(group, &encoding, layout, error);
 }
 
-/* The loaders spend hundreds of additions on a finite point, so their runs have few. */
 static void make_terms(struct known_answer *answer, unsigned index, struct base_kinds *kinds) {
     const struct known_run *run = &runs[index];
     const struct point_source *source = &answer->load.source;
     uint64_t random = index;
     for (size_t i = 0; i < run->terms; i++) {
         make_scalar(source->group, run->mix, i, &random, answer->scalars[i]);
-        const bool spared =
-            index >= FIRST_LOADER_RUN && (i % 16 < 12 || (run->mix == LATE && i < FIRST_LATE_TERM));
-        kinds->of_base[i] = spared ? IDENTITY_KIND : (uint8_t)random_below(&random, KINDS);
+        kinds->of_base[i] = choose_kind(index, i, &random);
     }
 
     const size_t bytes = source->layout.stride;
@@ -212,12 +239,6 @@ static void make_terms(struct known_answer *answer, unsigned index, struct base_
         points_encode(source->group, &source->layout, kinds->points[kind], 1, encoded[kind]);
     for (size_t i = 0; i < run->terms; i++)
         memcpy(answer->points + i * bytes, encoded[kinds->of_base[i]], bytes);
-}
-
-loader_set loaders_of(const struct gpu_load *load) {
-    const bool subgroup = load->check == WMSM_CHECK_SUBGROUP && !load->variant.group->prime_order;
-    return (load->source.layout.compressed ? LOADER_DECOMPRESS : 0U) |
-           (subgroup ? LOADER_SUBGROUP : 0U) | (load->copies > 1 ? LOADER_MULTIPLES : 0U);
 }
 
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
@@ -236,7 +257,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     };
     TRY(make_layout(group, run, loaders, &answer->load.source.layout, error));
     struct base_kinds kinds = {0};
-    TRY(make_kinds(group, &kinds, error));
+    TRY(make_kinds(group, run->has_outsider, &kinds, error));
     make_terms(answer, index, &kinds);
 
     struct gpu_msm *msm = &answer->msm;
@@ -252,9 +273,10 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     msm->variant.chunk = run->chunk;
     msm->variant.threads = run->threads;
     for (size_t i = 0; i < KNOWN_MSMS && run->msms[i].count; i++) {
-        answer->terms[msm->batch.count++] = (struct msm_terms){.first_base = run->msms[i].first,
-                                                               .count = run->msms[i].count,
-                                                               .scalars = answer->scalars[0]};
+        answer->terms[msm->batch.count++] =
+            (struct msm_terms){.first_base = run->msms[i].first,
+                               .count = run->msms[i].count,
+                               .scalars = answer->scalars[run->msms[i].first]};
         sum_on_host(group, &kinds, &answer->terms[i], &answer->expected[i]);
     }
     return scalar_layout_resolve(&WMSM_INIT(wmsm_encoding), &msm->batch.layout, error);

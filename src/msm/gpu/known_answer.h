@@ -9,13 +9,7 @@
 enum { KNOWN_TERMS = 860, KNOWN_MSMS = 3 }; /* the most in a run */
 
 /* The runs before FIRST_LOADER_RUN test what every job needs; the others, the optional loaders. */
-enum { FIRST_LOADER_RUN = 3, KNOWN_RUNS = 5 };
-
-/* The kernels that only some loads use. */
-enum { LOADER_DECOMPRESS = 1, LOADER_SUBGROUP = 2, LOADER_MULTIPLES = 4 };
-typedef unsigned loader_set;
-
-loader_set loaders_of(const struct gpu_load *load);
+enum { FIRST_LOADER_RUN = 4, KNOWN_RUNS = 6 };
 
 /* One run. It points into itself, so it must not move. */
 struct known_answer {

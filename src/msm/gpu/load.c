@@ -63,6 +63,12 @@ wmsm_status load_range(struct recorder *recorder, const struct load_plan *plan,
     return run_submit(&recorder->run, error);
 }
 
+loader_set loaders_of(const struct gpu_load *load) {
+    const bool subgroup = load->check == WMSM_CHECK_SUBGROUP && !load->variant.group->prime_order;
+    return (load->source.layout.compressed ? LOADER_DECOMPRESS : 0U) |
+           (subgroup ? LOADER_SUBGROUP : 0U) | (load->copies > 1 ? LOADER_MULTIPLES : 0U);
+}
+
 bool gpu_can_hold(const struct gpu *gpu, const struct gpu_load *load) {
     const uint64_t bytes = load->source.count * load->copies * base_bytes(load->variant.group);
     return bases_fit(gpu->memory.used_bytes + bytes, gpu->memory.budget);

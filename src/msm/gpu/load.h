@@ -16,6 +16,12 @@ struct gpu_load {
     uint32_t chunk;   /* the most points in a submission; 0 leaves that to the planner */
 };
 
+/* The kernels that only some loads use. */
+enum { LOADER_DECOMPRESS = 1, LOADER_SUBGROUP = 2, LOADER_MULTIPLES = 4 };
+typedef unsigned loader_set;
+
+loader_set loaders_of(const struct gpu_load *load);
+
 /* Bases that stay on a GPU. Zeroed, there are none. */
 struct gpu_bases {
     struct gpu_vector *points; /* an item is a point with its multiples */

@@ -1,6 +1,6 @@
 // Sums the sorted stream with affine additions, COOP_G threads sharing each inversion. Thread i
 // takes slice i and keeps its one sum in registers. The slices fill whole workgroups, and all
-// threads run every round, so a sharing file may place barriers.
+// threads run every round, since share_group.wgsl has barriers.
 
 fn run(thread: Thread) {
     let length = stream_length();
@@ -13,7 +13,7 @@ fn run(thread: Thread) {
     let rounds = rounds_together(thread.lane, slice.end - slice.first);
     for (var round = 0u; round < rounds; round++) {
         let step = step_at(slice, slice.first + round, sum);
-        var over_run = step.run; // the first round only starts sums
+        var over_run = step.run; // round 0 adds nothing, so it has only ones to invert
         if round > 0 { over_run = invert_together(thread.lane, fe_shrink(step.run)); }
         sum = take_step(thread.index, slice, slice.first + round, sum, step, over_run);
         added += u32(step.kind != STEP_IDLE);

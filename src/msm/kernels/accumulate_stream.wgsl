@@ -1,8 +1,9 @@
 // Sums the sorted stream with affine additions, S = slices / threads of them sharing each inversion.
 // Thread t walks slices t, t + threads, ... in step, one entry of each a round.
 //
-// A round goes up the slots, multiplying their runs together, inverts, and comes down again,
-// peeling off one inverse a slot. Sums and running products live in storage, by slice, so that S is
+// Each of a thread's slices is a "slot". A round is Montgomery's batch inversion: it multiplies the
+// denominators of the slots' slopes together, inverts the product, and goes back through the slots
+// to find each inverse and add. Sums and partial products lie in storage, by slice, so that S can be
 // a uniform and neighbouring threads touch neighbouring memory.
 
 struct Walker { x: FeVectors, y: FeVectors, product_before: FeVectors }
@@ -41,15 +42,15 @@ fn run(thread: Thread) {
             product = fe_mul(product, step_at(slice, slice.first + round, sum_of(index)).run);
         }
 
-        var inverse = product; // the first round only starts sums, so its product is one
+        var inverse = product; // round 0 adds nothing, so its product is one
         if round > 0 { inverse = fe_invert(product); }
 
         for (var slot = live_slots; slot > 0; slot--) {
             let index = (slot - 1) * params.threads + thread.index;
             let slice = Slice(index * each, min(index * each + each, length), head_keys[index]);
+            let over_run = fe_mul(inverse, fe_of_vectors(walkers[index].product_before));
             let sum = sum_of(index);
             let step = step_at(slice, slice.first + round, sum);
-            let over_run = fe_mul(inverse, fe_of_vectors(walkers[index].product_before));
             inverse = fe_mul(inverse, step.run);
             keep_sum(index, take_step(index, slice, slice.first + round, sum, step, over_run));
             added += u32(step.kind != STEP_IDLE);

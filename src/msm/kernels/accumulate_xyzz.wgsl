@@ -1,4 +1,5 @@
-// Adds the sorted stream to the buckets with projective mixed additions. Thread i takes slice i.
+// Adds the sorted stream to the buckets with projective mixed additions. Thread i takes slice i
+// (see parts/slices.wgsl), and keeps the sum of one bucket at a time in registers.
 
 fn run(thread: Thread) {
     if thread.index >= params.slices { return; }
@@ -10,7 +11,7 @@ fn run(thread: Thread) {
     var fetch = fetch_start(thread, each);
     var sum = Point();
     var open_key = slice.head_key;
-    var home = params.first_head + thread.index; // of `sum`
+    var home = params.first_head + thread.index; // where in `buckets` the sum belongs
     var position = slice.first;
     var entry = entry_at(slice, position);
     while position < slice.end {
@@ -21,7 +22,7 @@ fn run(thread: Thread) {
             home = entry.x;
             sum = point_unpack(buckets[home]);
         }
-        // These loads start now, so that the addition hides their wait.
+        // These loads start now, and complete during the addition.
         position++;
         entry = entry_at(slice, position);
         fetch = fetch_load(fetch);

@@ -1,5 +1,5 @@
 // Zeroes a buffer. Thread i takes 16-byte word i, and three more a quarter of the buffer apart.
-// A kernel and not a clear command, so that the tally vouches for it.
+// It is a kernel because the tally counts workgroups, and would not show a lost clear command.
 
 struct Params { launch: Launch, words: u32, threads: u32 }
 

@@ -15,8 +15,8 @@ fn run(thread: Thread) {
     let item = team_of(thread.column);
     let role = role_of(thread.lane);
     let inside = item < params.half;
-    let array_start = select(shift_right(params.total, thread.row - 1), 0u, thread.row == 1);
-    let low = select(array_start, params.total, thread.row == 0) + item;
+    var low = select(0u, params.total, thread.row == 0) + item;
+    if thread.row >= 2 { low += shift_right(params.total, thread.row - 1); }
     let high = low + params.half;
     var a = Fe();
     var b = Fe();

@@ -1,6 +1,7 @@
 // Turns compressed points into bases. Thread i takes point i of the upload.
 
-// Of the plain value. Size is judged on c1 and parity on c0, or on the other if that one is zero.
+// The sign that an encoding gives a coordinate: whether its plain value is odd, or above p / 2. In
+// Fp2, c0 decides the first and c1 the second, unless that component is zero.
 fn has_sign(a: Fe) -> bool {
     let by_parity = params.sign_is_parity == 1;
     var judged = fe_c1(a);

@@ -5,8 +5,9 @@
 // the stream share a window. A zero digit or an identity base leaves an entry whose key has the top
 // bit set, and the sort drops it.
 //
-// Sparse scalars would leave little else. They write only their live entries, in no order, and the
-// tally counts them. The stream has room for about what the host expects; past that, it starts over.
+// Sparse scalars would fill the stream with such dead entries. So they write only their live ones,
+// in any order, and the tally counts them. If there are more than the host has made room for, the
+// tally says so, and the host runs the job again as a dense one.
 
 struct Params {
     launch: Launch,
@@ -76,17 +77,12 @@ fn nearest_residue(scalar: Scalar) -> Difference {
     return Difference(residue, false);
 }
 
-// `bits` is a constant at each call: see shift_right.
-fn drop_if(a: Scalar, bits: u32, wanted: u32) -> Scalar {
-    if (wanted & bits) == 0 { return a; }
-    let right = vec4u(bits);
-    let left = vec4u(32 - bits);
-    return Scalar((a.low >> right) | (vec4u(a.low.yzw, a.high.x) << left),
-                  (a.high >> right) | (vec4u(a.high.yzw, 0) << left));
-}
-
-fn drop_bits(a: Scalar, n: u32) -> Scalar {
-    return drop_if(drop_if(drop_if(drop_if(drop_if(a, 16, n), 8, n), 4, n), 2, n), 1, n);
+// Shifts right by 1 to 31 bits, in the manner of shift_right.
+fn drop_bits(a: Scalar, bits: u32) -> Scalar {
+    let down = power_of_two(bits);
+    let up = power_of_two(32 - bits);
+    return Scalar(reverseBits(reverseBits(a.low) * down) + vec4u(a.low.yzw, a.high.x) * up,
+                  reverseBits(reverseBits(a.high) * down) + vec4u(a.high.yzw, 0) * up);
 }
 
 fn piece_of(scalar: u32) -> Piece {
@@ -114,7 +110,7 @@ fn cut(index: u32, first_position: u32) -> u32 {
     for (var copy = 0u; copy < params.copies; copy += params.copy_step) {
         let base = (piece.first_base + term) * params.copies + copy;
         let marker = base * params.base_quads + params.marker_quad;
-        // Doubling turns no point of odd order into the identity.
+        // Doubling turns no point of odd order into the identity, so there the first copy decides.
         if copy == 0 || params.reduces == 0 { finite = bases[marker].w != 0xffffffffu; }
         var first_key = piece.first_key;
         for (var window = 0u; window < params.windows; window++) {
@@ -141,7 +137,8 @@ fn cut(index: u32, first_position: u32) -> u32 {
     return position;
 }
 
-// The first of `count` positions for this thread, by one global addition for its workgroup.
+// Reserves `count` positions of the stream, and returns the first. A workgroup adds up its counts
+// first, so that it touches the global length once.
 fn claim(lane: u32, count: u32) -> u32 {
     if lane == 0 { _ = atomicExchange(&live_count, 0u); }
     workgroupBarrier();
@@ -162,6 +159,7 @@ fn run(thread: Thread) {
     let inside = thread.index < params.scalar_count;
     var position = 0u;
     if params.sparse == 1 {
+        // From the end of the room on, `cut` writes nothing and only counts.
         var count = 0u;
         if inside { count = cut(thread.index, params.room) - params.room; }
         position = claim(thread.lane, count);

@@ -2,8 +2,8 @@
 // row of buckets, and row k of the grid takes its k-th result: the weighted sum, the plain sum, then
 // the sum of each bit of s.
 //
-// Every word is masked with the job's seal, so neither zeros nor an earlier job's words can pass
-// for a point.
+// Every word is XORed with `seal`, which changes with each job. So neither zeros nor the words of an
+// earlier job can pass for a point.
 
 struct Params { launch: Launch, rows: u32, total: u32, results: u32, seal: u32 }
 

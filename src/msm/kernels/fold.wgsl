@@ -1,4 +1,4 @@
-// Adds the affine accumulators' sums to the buckets, and blanks them for the next chunk.
+// Adds the affine accumulators' sums to the buckets, and zeroes them for the next chunk.
 // Thread i takes bucket i.
 
 struct Params { launch: Launch, keys: u32 }

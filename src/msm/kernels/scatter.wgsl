@@ -4,7 +4,7 @@
 // The tile is first grouped by bin in workgroup memory, so that neighbouring threads then write
 // neighbouring entries: scattered writes would take twice as long.
 
-const UNRANKED = 0xffffffffu; // a dead entry, or a stray that has been written
+const UNRANKED = 0xffffffffu; // an entry that is dead, or outside the slots and written already
 
 @group(0) @binding(4) var<storage, read_write> sorted: array<vec2u>;
 
@@ -52,7 +52,8 @@ fn run(thread: Thread) {
     let high_places = rank_four(share.high, share.first_bin);
     workgroupBarrier();
 
-    // Each bin claims room in the next stream and in `grouped`; its slot now says where in `grouped`.
+    // Each bin reserves room in the next stream and in `grouped`. Its slot, which held its count,
+    // now holds its start in `grouped`.
     let slots = own_slots(thread.lane);
     let counts = get_slots(slots);
     let positions = advance_four(share.first_bin + slots, counts);
@@ -65,7 +66,7 @@ fn run(thread: Thread) {
     group_four(share.high, high_places, share.first_bin);
     workgroupBarrier();
 
-    // And now how far its entries move from there.
+    // The slot now holds the distance from a place in `grouped` to the place in the next stream.
     set_slots(slots, positions - starts);
     workgroupBarrier();
     let count = atomicLoad(&grouped_count);

@@ -17,8 +17,9 @@ fn run(thread: Thread) {
         + shift_right(thread.index, params.segment_bits);
     let weighted = plain + total;
 
-    // From the top down, in turns at one call site: `running` takes in a bucket, then the weighted
-    // sum takes in `running`. That sum waits in storage, which leaves the registers to the addition.
+    // Running sums from the last bucket down. Odd turns add a bucket to `running`, and even ones add
+    // `running` to the weighted sum, so that the addition is inlined once. The weighted sum stays in
+    // storage, which leaves the registers to the addition.
     let last = first + params.length - 1;
     var running = point_unpack(buckets[last]);
     sums[weighted] = point_pack(running);

@@ -31,7 +31,8 @@ static struct stream stream_of(const struct plan *plan, const struct pass *pass,
     /* A tile may straddle two of the last level's bins, and must be able to count the parts of
      * both. */
     const uint32_t bins = TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
-    const unsigned level_bits = MIN(log2_up(bins) - 1, LEVEL_BITS);
+    const uint32_t cap = plan->input.caps.level_bits;
+    const unsigned level_bits = MIN(log2_up(bins) - 1, cap ? cap : LEVEL_BITS);
     const unsigned bits = is_sparse(&plan->input)
                               ? log2_up(keys_of(plan, pass))
                               : plan->windows.row_bits + plan->windows.long_rows - 1;

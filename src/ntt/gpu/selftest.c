@@ -19,6 +19,8 @@ struct ntt_trial {
 static const struct ntt_trial trials[] = {
     /* The order turned in the first pass, and tables in two parts. */
     {11, 1, 11, .coset = true},
+    /* A coset's powers by the reversed index of a line. */
+    {11, 1, 11, .coset = true, .input_reversed = true},
     /* In place in each order, and with the most levels, which give the largest magnitudes. */
     {8, 3, 11, .inverse = true, .coset = true, .input_reversed = true},
     {8, 3, 11, .output_reversed = true},

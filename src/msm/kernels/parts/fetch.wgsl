@@ -1,8 +1,9 @@
 // Brings the next chunk's scalars from host memory while this one is summed. WebGPU has one queue,
 // where a copy and a dispatch take turns, so only a kernel can overlap the two.
 //
-// Thread i moves words i, i + threads, ... It spreads them evenly over its additions, each
-// workgroup at its own phase: the bus never has a burst to keep the GPU waiting.
+// Thread i moves words i, i + threads, ... Each addition earns it `rate` words of credit, and
+// it moves a word whenever it has a whole one. Workgroups start with different credit, so that their
+// reads do not all queue on the bus at once.
 
 @group(0) @binding(6) var<storage, read> upload: array<vec4u>;
 @group(0) @binding(7) var<storage, read_write> next_scalars: array<vec4u>;
@@ -16,7 +17,7 @@ fn fetch_start(thread: Thread, additions: u32) -> Fetch {
 
 fn fetch_is_due(fetch: Fetch) -> bool { return fetch.credit >= 1 && fetch.next < params.fetch_words; }
 
-// An addition goes between these two, and hides the wait.
+// An addition goes between these two calls, and the read completes meanwhile.
 fn fetch_load(fetch: Fetch) -> Fetch {
     var loaded = Fetch(fetch.next, fetch.credit + fetch.rate, fetch.rate, vec4u());
     if fetch_is_due(loaded) { loaded.word = upload[fetch.next]; }
@@ -29,7 +30,7 @@ fn fetch_store(fetch: Fetch) -> Fetch {
     return Fetch(fetch.next + params.threads, fetch.credit - 1, fetch.rate, vec4u());
 }
 
-// What the additions left no time for.
+// Moves the words that are left when the thread's additions end.
 fn fetch_finish(fetch: Fetch) {
     for (var i = fetch.next; i < params.fetch_words; i += params.threads) { next_scalars[i] = upload[i]; }
 }

@@ -16,7 +16,7 @@ struct Params {
     flag_mask: u32,
     flag_shift: u32,
     tags: u32, // four bits each
-    fill: u32, // the byte that infinity is full of, or none
+    fill: u32, // infinity is a point with this in every byte; above 255 if there is no such rule
     checks_curve: u32,
     sign_is_parity: u32,
     to_montgomery: FpWords, // a stored element times this is in our form
@@ -60,13 +60,14 @@ fn bytes_equal(first: u32, count: u32, value: u32) -> bool {
     return true;
 }
 
-// Reads one coordinate or two. The tag is invalid if an element is, and infinity is always strict.
+// Reads one coordinate or two. The tag is invalid if an element is out of range, which for a point
+// flagged as TAG_INFINITY means not zero. TAG_INFINITY_LOOSE comes back as TAG_INFINITY.
 fn raw_point(index: u32, coordinates: u32) -> RawPoint {
     let point = index * params.point_bytes;
     var result = RawPoint(TAG_INFINITY, Fe(), Fe());
     if bytes_equal(point, params.point_bytes, params.fill) { return result; }
     let flags = shift_right(raw_byte(point + params.flag_offset) & params.flag_mask, params.flag_shift);
-    let tag = select(TAG_INVALID, shift_right(params.tags, 4 * flags) & 15, flags < 8);
+    let tag = select(TAG_INVALID, shift_right(params.tags, 4 * (flags & 7)) & 15, flags < 8);
     if tag == TAG_INFINITY_LOOSE { return result; }
 
     var limit = FP_MODULUS;

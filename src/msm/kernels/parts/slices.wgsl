@@ -26,7 +26,8 @@ struct Slice { first: u32, end: u32, head_key: u32 }
 // A faulty sort may count billions. The job then fails its checks, and must not hang the GPU first.
 fn stream_length() -> u32 { return min(atomicLoad(&tally.lengths[params.stream]), params.room); }
 
-// Only the GPU knows how many entries are live. Integer division is unreliable on Apple GPUs.
+// The length over the slices, rounded up. Only the GPU knows how many entries are live, and it
+// divides in f32 because integer division is unreliable on Apple GPUs.
 fn slice_length(length: u32) -> u32 {
     var each = max(u32(f32(length) / f32(params.slices)), params.shortest_slice);
     while each * params.slices < length { each++; }

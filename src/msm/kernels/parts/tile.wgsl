@@ -10,9 +10,10 @@ struct Params {
     launch: Launch,
     level: u32,
     shift: u32,
-    room: u32,        // for entries; the tally says whether there are fewer
-    anchor_mask: u32, // the tile's bins start at its first entry's, masked with this,
-    anchor_back: u32, // less this
+    room: u32, // for entries; the tally says whether there are fewer
+    // Slot 0 counts the bin (that of the tile's first entry & anchor_mask) - anchor_back.
+    anchor_mask: u32,
+    anchor_back: u32,
 }
 
 const TILE = 8 * WORKGROUP;
@@ -33,7 +34,7 @@ var<workgroup> histogram: array<atomic<u32>, SLOTS>;
 
 fn bin_of(key: u32) -> u32 { return shift_right(key, params.shift); }
 
-// Before the stream's length is known, so that these loads need not wait for that one.
+// Bounded by the room and not by the stream's length, so that it need not wait for that to load.
 fn pair_at(index: u32) -> vec4u {
     if 2 * index >= params.room { return vec4u(); }
     return pairs[index];

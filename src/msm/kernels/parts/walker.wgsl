@@ -1,7 +1,7 @@
 // What the two affine accumulators share: one step along a slice, on either side of an inversion.
 //
-// A blank Affine is the identity here, since (0, 0) lies on no curve. An affine sum cannot start
-// from a projective bucket, so it goes to `run_sums`, and the fold kernel adds it to its bucket.
+// An Affine of all zeros is the identity here, since (0, 0) lies on no curve. An affine sum cannot
+// start from a projective bucket, so it goes to `run_sums`, and the fold kernel adds it to its bucket.
 
 @group(0) @binding(6) var<storage, read_write> run_sums: array<Affine>;
 
