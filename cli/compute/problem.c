@@ -45,6 +45,8 @@ static bool read_items(struct problem *problem, struct selection selection, cons
     body->bytes += skip;
     body->size -= (size_t)skip;
     selection.file = body;
+    selection.may_have_trailer =
+        option_given(arguments, skip_option) && option_given(arguments, "count");
     if (items_read(&selection, items, arguments->failure)) return true;
     guess_suggest(items, arguments->failure);
     return false;

@@ -134,7 +134,8 @@ bool items_try(const struct selection *selection, struct items *items, struct fa
                             selection->format,
                             selection->section,
                             .option = selection->option,
-                            .curve = selection->curve};
+                            .curve = selection->curve,
+                            .may_have_trailer = selection->may_have_trailer};
     if (!items->option) items->option = items->kind == POINTS ? "points-format" : "scalars-format";
     if (!items->format) return choose_format(items, failure) && read_format(items, failure);
     if (strcmp(items->format, "snarkjs") == 0) { /* the bare preset, or any of snarkjs's files */

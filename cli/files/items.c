@@ -24,7 +24,7 @@ bool items_take_all(struct items *items, const uint8_t *bytes, size_t size,
                     struct failure *failure) {
     items->bytes = bytes;
     items->count = size / items->stride;
-    if (size % items->stride == 0) return true;
+    if (size % items->stride == 0 || items->may_have_trailer) return true;
     return fail_input(failure,
                       "%s: %s %" PRIu64 " is cut short: it has %zu bytes, and takes %zu in the "
                       "format %s on %s",

@@ -12,10 +12,11 @@ enum kind { POINTS, SCALARS };
 struct selection {
     const struct file *file;
     enum kind kind;
-    const char *format;  /* NULL: the one that the library recognises, or else "le" */
-    const char *section; /* may be NULL */
-    wmsm_curve curve;    /* may be NO_CURVE if the file names its own */
-    const char *option;  /* that names the format, if not points-format or scalars-format */
+    const char *format;    /* NULL: the one that the library recognises, or else "le" */
+    const char *section;   /* may be NULL */
+    wmsm_curve curve;      /* may be NO_CURVE if the file names its own */
+    const char *option;    /* that names the format, if not points-format or scalars-format */
+    bool may_have_trailer; /* a bare array need not fill the file with whole items */
 };
 
 struct items {
@@ -25,6 +26,7 @@ struct items {
     const char *option;                                 /* that names the format, for messages */
     char section_name[sizeof((wmsm_section *)0)->name]; /* as the file spells it */
     wmsm_curve curve;
+    bool may_have_trailer;
 
     const uint8_t *bytes; /* in the file, or in one of the next three */
     struct text text;     /* a text file in UTF-8, or the bytes that its hex spells */
@@ -49,7 +51,7 @@ static inline const char *kind_name(enum kind kind) { return kind == POINTS ? "p
 
 /* Sets the encoding and the stride. The curve and the kind are set already. */
 bool items_use_preset(struct items *items, const char *preset, struct failure *failure);
-/* Then takes all of `bytes`, which must be a whole number of items. */
+/* Then takes all of `bytes`, which must be a whole number of items unless a trailer may follow. */
 bool items_take_all(struct items *items, const uint8_t *bytes, size_t size,
                     struct failure *failure);
 

@@ -171,6 +171,7 @@ static void any_header_can_be_passed_over(void **state) {
     forge = (struct forge){"header", .size = 7};
     forge_bytes(&forge, sample->point_bytes, SAMPLE_TERMS * 64);
     forge_bytes(&forge, sample->scalars, sizeof sample->scalars);
+    forge_bytes(&forge, "trailer", 7);
     write_file("both", forge.bytes, forge.size);
 #define BOTH "compute --curve bn254 --points-skip 7 --count 20 --json"
     assert_point(json_of(run(BOTH " --points both --scalars both --scalars-skip 1287")),
@@ -181,7 +182,8 @@ static void any_header_can_be_passed_over(void **state) {
     assert_refused(
         run_fed(forge.bytes, forge.size, BOTH " --points - --scalars - --scalars-skip 7"),
         "standard input: the same bytes would serve as points and as scalars");
-    assert_contains(run(BOTH " --points both --scalars both").err, "warning: both: the same bytes");
+    assert_contains(run(BOTH " --points both --scalars both --scalars-skip 0").err,
+                    "warning: both: the same bytes");
     assert_refused(run(BOTH " --points both --scalars s.bin --scalars-skip 641"),
                    "--scalars-skip 641 is past the end: s.bin has 640 bytes");
 }
