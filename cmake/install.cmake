@@ -91,6 +91,7 @@ endif()
 if(NOT WIN32 AND NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
   set(pc_rpath " -Wl,-rpath,\${libdir}") # the dynamic linker would not look there
 endif()
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/wmsm.pc.in wmsm.pc @ONLY)
