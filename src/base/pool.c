@@ -1,7 +1,7 @@
 #ifdef __linux__
 #define _GNU_SOURCE /* for sched_getaffinity */
-#elif defined(__APPLE__) && !defined(_DARWIN_C_SOURCE)
-#define _DARWIN_C_SOURCE /* for _SC_NPROCESSORS_ONLN */
+#elif defined(__APPLE__)
+#define _DARWIN_C_SOURCE 1 /* for _SC_NPROCESSORS_ONLN */
 #endif
 
 #include "base/pool.h"

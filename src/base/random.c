@@ -1,8 +1,8 @@
 #ifdef _WIN32
 #define _CRT_RAND_S /* for rand_s, which reads the system's generator and needs no library */
 #else
-#define _DEFAULT_SOURCE  /* for getentropy */
-#define _DARWIN_C_SOURCE /* the same on macOS */
+#define _DEFAULT_SOURCE    /* for getentropy */
+#define _DARWIN_C_SOURCE 1 /* the same on macOS */
 #endif
 
 #include "base/random.h"

@@ -118,7 +118,7 @@ static bool is_same(const struct variant *a, const struct variant *b) {
 
 /* False if it is nothing new, or cannot run here. */
 static bool make_candidate(struct autotuner *tuner, const struct rival *rival, bool may_reload) {
-    if (tuner->keeps_kernels && !rival->threads_by) return false;
+    if (tuner->keeps_kernels && rival->threads_by == 0) return false;
     const wmsm_tuning kept = variant_tuning(&tuner->best);
     const wmsm_tuning changed = {
         .size = sizeof changed,
@@ -210,7 +210,7 @@ static bool record_candidate(const struct autotuner *tuner, double share, wmsm_c
 static void judge(struct autotuner *tuner, double share, wmsm_context *context) {
     const bool wins = tuner->candidate_ms < WINS_BELOW * tuner->best_ms &&
                       record_candidate(tuner, share, context);
-    const bool goes_on = wins && rivals[tuner->next_rival].threads_by;
+    const bool goes_on = wins && rivals[tuner->next_rival].threads_by != 0;
     pass_over(tuner);
     if (!wins) return;
     tuner->next_rival -= goes_on;
