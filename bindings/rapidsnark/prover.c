@@ -10,6 +10,8 @@
  * those, and under 128 bytes of punctuation and names. */
 enum { SIGNAL_BYTES = 32, SIGNAL_TEXT_BYTES = 82, PROOF_TEXT_BYTES = 8 * 115 + 128 };
 
+enum { ZKEY_SECTION_IC = 3, WTNS_SECTION_VALUES = 2 };
+
 static unsigned long long public_text_bytes(uint64_t count) {
     return count * SIGNAL_TEXT_BYTES + 4;
 }
@@ -31,14 +33,29 @@ void groth16_proof_size(unsigned long long *proof_size) {
     if (proof_size) *proof_size = PROOF_TEXT_BYTES;
 }
 
+/* Reads the headers of a file, and describes its section with that number. */
+static bool find_section(const char *name, const wmsm_source *source, wmsm_format format,
+                         uint32_t id, wmsm_section *section, struct failure *failure) {
+    wmsm_file *file = NULL;
+    wmsm_file_info info = WMSM_INIT(wmsm_file_info);
+    wmsm_error error;
+    wmsm_status status = wmsm_file_open(source, format, 0, &file, &error);
+    if (status == WMSM_OK) status = wmsm_file_describe(file, &info, &error);
+    *section = WMSM_INIT(wmsm_section);
+    for (uint32_t i = 0; status == WMSM_OK && section->id != id && i < info.section_count; i++)
+        status = wmsm_file_section(file, i, section, &error);
+    wmsm_file_destroy(file);
+    if (!succeeded_with(name, status, &error, failure)) return false;
+    return section->id == id ||
+           fail_input(failure, "%s: is a %s, not for Groth16", name, info.description);
+}
+
 static void measure(const struct zkey_input *zkey, unsigned long long *public_size,
                     struct failure *failure) {
-    wmsm_circuit_info info = WMSM_INIT(wmsm_circuit_info);
-    wmsm_error error;
+    wmsm_section ic; /* a point for the constant 1, and one for each public signal */
     if (GIVEN(public_size, failure) &&
-        succeeded_with(zkey->name, wmsm_zkey_describe(&zkey->source, &info, &error), &error,
-                       failure))
-        *public_size = public_text_bytes(info.public_count);
+        find_section(zkey->name, &zkey->source, WMSM_FORMAT_ZKEY, ZKEY_SECTION_IC, &ic, failure))
+        *public_size = public_text_bytes(ic.count - 1);
 }
 
 int groth16_public_size_for_zkey_buf(const void *zkey_buffer, unsigned long long zkey_size,
@@ -129,18 +146,19 @@ static char *to_text(json_t *json) {
 
 static int prove(const struct prover *prover, const wmsm_source *wtns, struct output *proof,
                  struct output *public, struct failure *failure) {
-    wmsm_circuit_info witness = WMSM_INIT(wmsm_circuit_info);
-    wmsm_error error;
-    if (!succeeded_with("the witness", wmsm_wtns_describe(wtns, &witness, &error), &error, failure))
+    wmsm_section witness;
+    if (!find_section("the witness", wtns, WMSM_FORMAT_WTNS, WTNS_SECTION_VALUES, &witness,
+                      failure))
         return PROVER_ERROR;
-    if (witness.signal_count != prover->info.signal_count) {
+    if (witness.count != prover->info.signal_count) {
         failure_set(failure, STATUS_INPUT,
-                    "the witness has %" PRIu64 " signals, and the key %" PRIu64,
-                    witness.signal_count, prover->info.signal_count);
+                    "the witness has %" PRIu64 " signals, and the key %" PRIu64, witness.count,
+                    prover->info.signal_count);
         return PROVER_INVALID_WITNESS_LENGTH;
     }
 
     struct proof_points points;
+    wmsm_error error;
     uint8_t *signals = calloc((size_t)prover->info.public_count + 1, SIGNAL_BYTES);
     const wmsm_groth16_prove_request request = {.size = sizeof request,
                                                 .key = prover->key,

@@ -96,21 +96,6 @@ WMSM_API wmsm_status wmsm_file_section(const wmsm_file *file, uint32_t index, wm
                                        wmsm_error *error);
 WMSM_API void wmsm_file_destroy(wmsm_file *file);
 
-/* What the header of a Groth16 key or of a witness says. The rest of the file is not checked. */
-typedef struct wmsm_circuit_info {
-    uint32_t size;
-    wmsm_curve curve;      /* its G1 */
-    uint64_t signal_count; /* with the leading 1 */
-    uint64_t public_count; /* this and the next are 0 for a witness */
-    uint64_t domain_size;
-} wmsm_circuit_info;
-
-/* Neither waits: if the source gives WMSM_PENDING, so do they, and a later call starts anew. */
-WMSM_API wmsm_status wmsm_zkey_describe(const wmsm_source *zkey, wmsm_circuit_info *info,
-                                        wmsm_error *error);
-WMSM_API wmsm_status wmsm_wtns_describe(const wmsm_source *wtns, wmsm_circuit_info *info,
-                                        wmsm_error *error);
-
 #ifdef __cplusplus
 }
 #endif

@@ -198,29 +198,6 @@ static void a_witness_streams_forward(void **state) {
     free(trickle.file.bytes);
 }
 
-static void the_start_of_a_file_describes_its_circuit(void **state) {
-    (void)state;
-    struct trickle key = {.file = load_vector("groth16-rln/rln_final.zkey")};
-    struct trickle witness = {.file = load_vector("groth16-rln/witness.wtns")};
-    const wmsm_source zkey = {sizeof zkey, .length = key.file.size, .bytes = key.file.bytes};
-    const wmsm_source wtns = {sizeof wtns, .length = witness.file.size,
-                              .bytes = witness.file.bytes};
-    wmsm_circuit_info info = WMSM_INIT(wmsm_circuit_info);
-    wmsm_error error;
-    assert_ok(wmsm_zkey_describe(&zkey, &info, &error), &error);
-    assert_true(info.curve == WMSM_BN254 && info.signal_count == 5844);
-    assert_true(info.public_count == 5 && info.domain_size == 8192);
-    assert_ok(wmsm_wtns_describe(&wtns, &info, &error), &error);
-    assert_true(info.curve == WMSM_BN254 && info.signal_count == 5844 && info.public_count == 0);
-
-    assert_int_equal(wmsm_zkey_describe(&wtns, &info, &error), WMSM_ERROR_FORMAT);
-    assert_int_equal(wmsm_wtns_describe(&zkey, &info, &error), WMSM_ERROR_FORMAT);
-    assert_int_equal(wmsm_zkey_describe(NULL, &info, &error), WMSM_ERROR_ARGUMENT);
-    assert_int_equal(wmsm_zkey_describe(&zkey, NULL, &error), WMSM_ERROR_ARGUMENT);
-    free(key.file.bytes);
-    free(witness.file.bytes);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_key_streams_forward),
@@ -230,7 +207,6 @@ int main(void) {
         cmocka_unit_test(a_failed_read_is_no_fault_of_the_file),
         cmocka_unit_test(a_key_may_pass_4_gib),
         cmocka_unit_test(a_witness_streams_forward),
-        cmocka_unit_test(the_start_of_a_file_describes_its_circuit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
