@@ -19,7 +19,8 @@ const library = { ...common, inject: ["src/core/dispose.ts"], ignoreAnnotations:
 function buildWasm() {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const settings = ["--toolchain=toolchain.cmake", `-DWMSM_VERSION=${version}`];
-  run("cmake", "-S", "wasm", "-B", "build/wasm32", "--log-level=WARNING", ...settings);
+  const quiet = ["--log-level=WARNING", "--no-warn-unused-cli"];
+  run("cmake", "-S", "wasm", "-B", "build/wasm32", ...quiet, ...settings);
   run("cmake", "--build", "build/wasm32", "--parallel", String(availableParallelism()));
   cpSync("build/wasm32/wmsm.wasm", "dist/wmsm.wasm");
 }
