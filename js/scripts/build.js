@@ -42,7 +42,7 @@ async function workerSource(host) {
 async function buildPackage(define) {
   const entryPoints = ["src/index.ts", "src/snarkjs.ts", "src/groth16.ts"];
   const modules = { ...library, entryPoints, splitting: true };
-  await build({ ...modules, outdir: "dist/web", define });
+  await build({ ...modules, outdir: "dist/web", minify: true, define });
   await build({
     ...library,
     entryPoints: ["src/global.ts"],

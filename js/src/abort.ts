@@ -1,4 +1,4 @@
-/** A job waits on many workers, and Node warns of a leak at a signal's eleventh listener. */
+/** One listener a signal serves all its callbacks, since Node warns of a leak at the eleventh. */
 const callbacks = new WeakMap<AbortSignal, Set<() => void>>();
 
 function callAll(this: AbortSignal): void {

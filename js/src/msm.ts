@@ -44,7 +44,7 @@ export async function sumBatch(
       kernels: msmKernels(runtime, set.group),
       uploadBytes: () => (gpu.engine?.holds(set.id) ? 0 : set.count * set.group.pointBytes),
       ticket: () => policy.ticketForMsms(set, batch, cpuSums.width(set.count)),
-      onCpu: async ({ works }) =>
+      onCpu: async (works) =>
         cpuSums.compute(
           set,
           vectors.length > 0 ? await onHost(runtime, batch, job) : batch,

@@ -24,9 +24,9 @@ export interface Operation<T> {
   readonly kernels: Kernels;
   /** Of its resident data, what the GPU does not have yet. */
   uploadBytes(): number;
-  /** Called at most once. */
   ticket(): Ticket;
-  onCpu(ticket: Ticket): Promise<T>;
+  /** `works` gives the ticket's, for an operation that must divide its work. */
+  onCpu(works: () => readonly number[]): Promise<T>;
   onGpu(job: GpuJob): Promise<T>;
 }
 
@@ -79,8 +79,9 @@ export class Router {
         fellBack: false,
       };
       if (device === "gpu") return { value: await operation.onGpu(job), ...asked };
+      if (device === "cpu")
+        return { value: await operation.onCpu(() => worksOf(operation)), ...asked };
       using ticket = operation.ticket();
-      if (device === "cpu") return { value: await operation.onCpu(ticket), ...asked };
       return await this.#runByForecast(operation, ticket, job);
     } finally {
       if (--this.#running === 0 && this.#wanted.size > 0 && !this.#disposed) {
@@ -115,7 +116,7 @@ export class Router {
     };
 
     if (!toGpu) {
-      const value = operation.onCpu(ticket);
+      const value = operation.onCpu(() => ticket.works);
       // Dawn opens a device on this thread, so the workers get their first tasks before that.
       if (startsGpu) void host.nextTurn().then(() => this.#compileWanted());
       return succeeded(await value);
@@ -129,7 +130,7 @@ export class Router {
       if (!this.#handsOver(error)) throw error;
       const fellBack = error.code !== "no-gpu";
       const why = fellBack ? `the CPU took over: ${error.message}` : error.message;
-      return { value: await operation.onCpu(ticket), note: why, fellBack };
+      return { value: await operation.onCpu(() => ticket.works), note: why, fellBack };
     }
   }
 
@@ -166,6 +167,11 @@ export class Router {
 export function reportOf(report: Report, { note, fellBack }: Routed<unknown>): Report {
   const notes = [note, report.note].filter(Boolean).join("; ");
   return { ...report, note: notes, fellBack: fellBack || report.fellBack };
+}
+
+export function worksOf(operation: Pick<Operation<unknown>, "ticket">): readonly number[] {
+  using ticket = operation.ticket();
+  return ticket.works;
 }
 
 function checkDevice(device: Device): Device {

@@ -73,18 +73,20 @@ export async function readSource(
   if (isBytes(source)) return viewOf(name, source);
   using reader = new SourceReader(name, source, signal);
   const pieces: Uint8Array[] = [];
-  for (let piece; (piece = await reader.next());) pieces.push(new Uint8Array(piece));
-  return joinPieces(pieces);
+  try {
+    for (let piece; (piece = await reader.next());) pieces.push(new Uint8Array(piece));
+    return joinPieces(pieces);
+  } finally {
+    for (const piece of pieces) piece.fill(0); // it may be a witness
+  }
 }
 
-/** Wipes the pieces, which may hold a witness. */
 export function joinPieces(pieces: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
   let at = 0;
   for (const piece of pieces) {
     whole.set(piece, at);
     at += piece.length;
-    piece.fill(0);
   }
   return whole;
 }

@@ -53,7 +53,15 @@ export interface EncodingFields {
   pointStride: number;
   fp2Order: "c0-first" | "c1-first";
   infinity: "zeros" | "ones" | "flag" | "top-bit" | "bool";
-  flags: "none" | "zcash" | "arkworks" | "gnark" | "barretenberg" | "snarkvm" | "halo2curves" | "halo2curves-old";
+  flags:
+    | "none"
+    | "zcash"
+    | "arkworks"
+    | "gnark"
+    | "barretenberg"
+    | "snarkvm"
+    | "halo2curves"
+    | "halo2curves-old";
   compressed: boolean;
   unreduced: boolean;
   scalarBytes: number;
@@ -101,7 +109,7 @@ export interface ContextOptions {
 export interface JobOptions {
   /** Stops the job, which then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Hears the share of the job that is done, from 0 to 1. */
+  /** Is called with the share of the job that is done, from 0 to 1. */
   onProgress?: (done: number) => void;
 }
 
@@ -141,7 +149,7 @@ export interface Report {
   note: string;
   /** The first choice failed; `note` says how. */
   fellBack: boolean;
-  /** Inside the core; on the CPU, of the slowest worker. */
+  /** The time inside the C library; for an MSM or a transform on the CPU, the slowest worker's. */
   ms: number;
   window: number;
   /** On the CPU: how many workers took part. */

@@ -18,7 +18,7 @@ export interface Group {
   readonly edwards: boolean;
   /** Equal for groups of the same order, whose scalars are interchangeable. */
   readonly scalarField: string;
-  /** Of one point in the encoding "le", in which sums travel inside the package. */
+  /** The size of one point in the encoding "le", in which sums travel inside the package. */
   readonly pointBytes: number;
 }
 
@@ -37,7 +37,7 @@ export function packed(format: Format): Format {
 /** The C library's calls that need no context: curves, encodings, and a few points at a time. */
 export class Codec {
   readonly #instance: () => Core;
-  /** Every sum asks for two formats, and nearly always by a preset's name. */
+  /** A cache: every sum needs two formats, nearly always given by a preset's name. */
   readonly #presets = new Map<string, Format>();
 
   constructor(instance: () => Core) {

@@ -4,7 +4,7 @@ import { checkChoice, checkInteger } from "../errors.js";
 export interface CType<T> {
   readonly size: number;
   readonly align: number;
-  /** Of an enum, by value. */
+  /** The names of an enum's values, in order. */
   readonly choices?: readonly T[];
   read(memory: DataView, at: number): T;
   /** The memory starts out zero. `name` is for the message if the value does not fit. */
@@ -90,7 +90,7 @@ export function text(size: number): CType<string> {
   };
 }
 
-/** `uint8_t[size]`, as text that tells equal arrays. */
+/** `uint8_t[size]`, read as a string so that arrays can be compared by ===. */
 export function fingerprint(size: number): CType<string> {
   return {
     size,

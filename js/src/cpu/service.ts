@@ -20,7 +20,10 @@ export interface Reply {
   failure?: { code?: ErrorCode; message: string; index?: number; msm?: number };
 }
 
-/** The buffers of the arrays in a message, which are transferred: a copy could not be wiped. */
+/** An array as short as a point is quicker to copy than to transfer. */
+const LEAST_TRANSFERRED_REPLY_BYTES = 256;
+
+/** The buffers of the arrays in a message. They are transferred, since a copy could not be wiped. */
 export function buffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) found.push(value.buffer as ArrayBuffer);
   else if (typeof value === "object" && value)
@@ -28,7 +31,11 @@ export function buffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffe
   return found;
 }
 
-/** A CPU engine that holds one share of each set of bases. `start` comes first. */
+export function buffersOfReply({ value }: Reply): ArrayBuffer[] {
+  return buffersIn(value).filter(({ byteLength }) => byteLength >= LEAST_TRANSFERRED_REPLY_BYTES);
+}
+
+/** The calls that a worker answers. It holds one share of each set of bases. `start` comes first. */
 export class Service {
   #engine!: Engine;
   readonly #codec = new Codec(() => this.#engine.core);
@@ -37,7 +44,7 @@ export class Service {
     this.#engine = await Engine.create(module, options);
   }
 
-  /** Derives the group's constants, and sums `count` points under a set id that no caller has. */
+  /** Derives the group's constants, and sums `count` test points under set id 0, which is unused. */
   async warmUp(group: Group, count: number): Promise<void> {
     const [id, codec] = [0, this.#codec];
     const [bytes, format] = [codec.knownPoints(group, 0, 0, count), codec.format(group)];

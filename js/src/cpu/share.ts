@@ -1,12 +1,11 @@
 const ITEMS_A_WORKER = 16;
 
 /**
- * One team's share of a sequence that is dealt out in small blocks, like cards. Any prefix or range
- * then spreads evenly, as do the dense stretches of a witness, and a range of the sequence is a
- * range of each share.
+ * The points or scalars of one team. Small blocks go to the teams in turn, so any range of the
+ * sequence, such as a dense part of a witness, is spread evenly and is a range of each share.
  */
 export class Share {
-  /** The part of a long sequence that it has. */
+  /** Its fraction of a long sequence. */
   readonly portion: number;
   readonly #start: number;
   readonly #block: number;

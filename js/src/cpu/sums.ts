@@ -55,14 +55,16 @@ export class CpuSums {
     await settle(loads, job);
   }
 
-  /** `works` has the work of each MSM. */
+  /** `worksOf` gives the work of each MSM. */
   async compute(
     set: PointSet,
     batch: Batch,
-    works: readonly number[],
+    worksOf: () => readonly number[],
     { signal, onProgress }: JobOptions,
   ): Promise<Outcome> {
     const deal = this.#dealOf(set);
+    // One worker has nothing to divide, and the scalars of a tiny job are not worth sampling.
+    const works = deal.workers.length > 1 ? worksOf() : batch.msms.map(({ count }) => count);
     const total = sumOf(works);
     deal.noteJob(total);
     const terms = batch.msms.map((): Uint8Array[] => []);

@@ -20,8 +20,8 @@ export interface Team {
 }
 
 /**
- * How one set is dealt out. Each worker starts with points of its own, which is the quickest way to
- * check them and to a first sum. The second heavy job shows that copies for teams will pay.
+ * How one set is divided among the workers. At first each has its own points, which gives the
+ * quickest check and first sum. At the second heavy job they form teams, since copies then pay.
  */
 export class Deal {
   teams: readonly Team[];

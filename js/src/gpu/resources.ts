@@ -17,7 +17,7 @@ const USAGES = [
 ];
 
 /**
- * WebAssembly cannot address a mapped range, so the core is handed a stand-in in its own memory.
+ * WebAssembly cannot address a mapped range, so the C library gets a stand-in in its own memory.
  * Read-backs are copied into it. Uploads are copied out of it, unless the scalar reader has written
  * to the range itself; the stand-in's pages are then never touched.
  */
@@ -46,7 +46,7 @@ export class DeviceBuffer {
     return this.state === "mapped" && this.gpu.mapState === "unmapped";
   }
 
-  /** Maps as much as was asked for of late, so it can be called before the core asks again. */
+  /** Maps the size last given to `want`, so it can be called ahead of the next request. */
   async map(): Promise<void> {
     this.state = "pending";
     this.#mappedBytes = this.#wantedBytes;
@@ -59,7 +59,7 @@ export class DeviceBuffer {
     }
   }
 
-  /** Gives up a mapping that is too short. Browsers copy all that is mapped, used or not. */
+  /** Sets the size to map. Browsers copy every mapped byte, used or not, so it follows the need. */
   want(bytes: number): void {
     const size = alignUp(bytes);
     const keeps = this.isUpload && size <= this.#wantedBytes && size * SLACK >= this.#wantedBytes;
@@ -67,7 +67,7 @@ export class DeviceBuffer {
     if (this.state === "mapped" && this.#mappedBytes < size) this.unmap(0);
   }
 
-  /** Of a mapped buffer: the address of the stand-in. */
+  /** The address of the stand-in. The buffer must be mapped. */
   memory(bytes: number): number {
     if (this.#range) return this.#standIn;
     const size = alignUp(bytes);
@@ -84,7 +84,7 @@ export class DeviceBuffer {
     return this.#standIn;
   }
 
-  /** The part of the mapped range that this part of the stand-in stands for, if it is one. */
+  /** If these addresses lie in the stand-in, the same bytes of the real mapped range. */
   target(at: number, length: number): Uint8Array | undefined {
     const offset = at - this.#standIn;
     if (!this.#range || offset < 0 || offset + length > this.#range.length) return undefined;

@@ -27,7 +27,7 @@ export class Seam implements DeviceLink {
   #compiles?: Queue;
   #poller?: Poller;
   #recorder?: Recorder;
-  /** The upload buffer that the core was last given. */
+  /** The upload buffer that the C library is filling. */
   #filling?: DeviceBuffer;
   #lastHandle = 0;
   #unconfirmedBuffers = 0;
@@ -56,7 +56,7 @@ export class Seam implements DeviceLink {
     if (!this.#source?.borrowed) this.#device?.destroy();
   }
 
-  /** No import throws: an exception would unwind the core's stack without its clean-up. */
+  /** No import throws: an exception would unwind the C stack without its clean-up. */
   imports(core: () => Core): WebAssembly.ModuleImports {
     this.#core = core;
     return {
@@ -78,7 +78,7 @@ export class Seam implements DeviceLink {
       },
       write: (_: number, to: number, offset: bigint, data: number, size: number, error: number) =>
         this.#attempt(error, ({ queue }) => {
-          // These are short, and in Bun Dawn reads a view from the start of its buffer.
+          // Copied, since under Bun Dawn ignores a view's offset. These writes are short.
           queue.writeBuffer(this.#gpuBuffer(to), Number(offset), core().bytes(data, size).slice());
           return abi.OK;
         }),
@@ -227,7 +227,7 @@ export class Seam implements DeviceLink {
     const { encoder, uploads } = this.#recorder;
     device.queue.submit([encoder.finish()]);
     this.#endRecording();
-    // A map is a round trip to a browser's GPU process, which the next upload need not wait for.
+    // Mapping takes a round trip to the browser's GPU process, so it starts ahead of the next upload.
     for (const upload of uploads) this.#startMap(upload);
     return abi.OK;
   }
@@ -270,7 +270,7 @@ export class Seam implements DeviceLink {
     return abi.statuses.indexOf(status);
   }
 
-  /** Wakes the job when `promise` settles; a rejection is the end of the device. */
+  /** Wakes the job when `promise` settles; a rejection means that the device is lost. */
   #watch(promise: Promise<void>, onFailure: string): void {
     promise.then(
       () => this.#wake?.(),

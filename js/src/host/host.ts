@@ -39,7 +39,7 @@ export interface Host {
   gpu(): Promise<GPU>;
   /** May throw, where there are no workers. */
   spawn(events: ThreadEvents): Thread;
-  /** Of two arrays of one length, a multiple of 4. */
+  /** Compares two arrays of the same length, which is a multiple of 4. */
   equal(a: Uint8Array, b: Uint8Array): boolean;
   /** Resolves once the event loop has had a turn. Unlike a timer, it is as quick in a hidden tab. */
   nextTurn(): Promise<void>;

@@ -19,7 +19,7 @@ const isFetched = (location: string): boolean => /^(https?|blob|data):/i.test(lo
 const pathOf = (location: string): string | URL =>
   location.startsWith("file:") ? new URL(location) : location;
 
-/** Kept for good: Dawn's devices do not outlive the object that `create` returns. */
+/** Never released: Dawn's devices crash if the object that `create` returned is collected. */
 let dawn: Promise<GPU> | undefined;
 
 async function loadDawn(): Promise<GPU> {

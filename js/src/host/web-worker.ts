@@ -1,7 +1,7 @@
-import { buffersIn, type Call, Service } from "../cpu/service.js";
+import { buffersOfReply, type Call, Service } from "../cpu/service.js";
 
 const service = new Service();
 onmessage = async ({ data }: MessageEvent<Call>) => {
   const reply = await service.answer(data);
-  postMessage(reply, { transfer: buffersIn(reply) });
+  postMessage(reply, { transfer: buffersOfReply(reply) });
 };

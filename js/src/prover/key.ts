@@ -1,5 +1,7 @@
-import { WmsmError } from "../errors.js";
-import { type Kernels, reportOf } from "../router.js";
+import type { Ticket } from "../core/policy.js";
+import { hasCode, WmsmError } from "../errors.js";
+import type { GpuJob } from "../gpu/backend.js";
+import { type Kernels, reportOf, worksOf } from "../router.js";
 import type { Runtime } from "../runtime.js";
 import type { Device, Groth16Curve, Groth16VerifyingKey, JobOptions } from "../types.js";
 import type { KeyOptions, ProofResult, ProveOptions, Witness } from "../types.js";
@@ -58,26 +60,32 @@ export class Groth16Key {
 
   /** The proof is verified before it is returned. Bytes are borrowed until it settles. */
   prove(witness: Witness, options: ProveOptions = {}): Promise<ProofResult> {
-    const [runtime, job] = [this.#runtime, this.#withDefaults(options)];
-    const { gpu, policy, pool, router } = runtime;
+    const job = this.#withDefaults(options);
+    const { gpu, policy, pool, router } = this.#runtime;
     return this.#use(async (held) => {
       using given = await readWitness(witness, job.signal);
       const { engine } = await gpu.session();
+      const ticket = (): Ticket => {
+        const densities = held.densities((gpu.engine ?? engine).core, given.bytes);
+        return policy.ticketForProof(held.sizes, densities, pool.workers.length);
+      };
+      const onGpu = async (gpuJob: GpuJob): Promise<Proved> => {
+        try {
+          return await this.#onGpu(held, given, { ...job, ...gpuJob });
+        } catch (error) {
+          if (!hasCode(error, "proof")) throw error;
+        }
+        // The workers' proof fails too if the witness is at fault.
+        await this.#onCpu(held, given, () => worksOf({ ticket }), { signal: job.signal });
+        throw new WmsmError("device", "the GPU's proof did not verify, and the CPU's did");
+      };
       const routed = await router.run<Proved>(
         {
           kernels: this.#kernels,
           uploadBytes: () => (gpu.engine?.holds(this.#id) ? 0 : this.bytes),
-          ticket: () =>
-            policy.ticketForProof(
-              held.sizes,
-              held.densities(engine.core, given.bytes),
-              pool.workers.length,
-            ),
-          onCpu: async ({ works }) => {
-            using open = new OpenWitness((await gpu.session()).engine.core, held, given);
-            return await proveOnWorkers(runtime, held, open, works, job);
-          },
-          onGpu: (onGpu) => this.#onGpu(held, given, { ...job, ...onGpu }),
+          ticket,
+          onCpu: (works) => this.#onCpu(held, given, works, job),
+          onGpu,
         },
         job,
       );
@@ -103,6 +111,16 @@ export class Groth16Key {
 
   #withDefaults(options: ProveOptions): ProveOptions {
     return { ...options, device: options.device ?? this.#defaults.device };
+  }
+
+  async #onCpu(
+    held: HeldKey,
+    given: WitnessBytes,
+    works: () => readonly number[],
+    job: ProveOptions,
+  ): Promise<Proved> {
+    using open = new OpenWitness((await this.#runtime.gpu.session()).engine.core, held, given);
+    return await proveOnWorkers(this.#runtime, held, open, works(), job);
   }
 
   #onGpu(held: HeldKey, given: WitnessBytes, job: ProveOptions): Promise<Proved> {

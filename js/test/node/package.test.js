@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -118,12 +118,14 @@ test("the tarball's types check in a strict project", () => {
   assert.equal(node(project, tsc, ...flags, "typed.ts"), "");
 });
 
-test("a page loads at most 300 KB gzipped", () => {
+test("a page that uses MSMs loads at most 300 KB gzipped", () => {
   const dist = join(project, "node_modules/wmsm/dist");
-  const modules = readdirSync(join(dist, "web")).filter((name) => name !== "wmsm.global.js");
-  const files = ["wmsm.wasm", ...modules.map((name) => `web/${name}`)];
+  const entryPoints = ["web/index.js", "web/snarkjs.js"];
+  const options = { absWorkingDir: dist, bundle: true, format: "esm", outdir: "unused" };
+  const { metafile } = buildSync({ ...options, entryPoints, metafile: true, write: false });
+  const files = ["wmsm.wasm", ...Object.keys(metafile.inputs)];
   const bytes = files.reduce((sum, f) => sum + gzipSync(readFileSync(join(dist, f))).length, 0);
-  assert.ok(bytes <= 300_000, `${bytes} bytes`);
+  assert.ok(files.length > 3 && bytes <= 300_000, `${bytes} bytes in ${files}`);
 });
 
 test("the tarball has the licence, and a README whose example runs", () => {

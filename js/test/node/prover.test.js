@@ -264,6 +264,24 @@ test("on the GPU", async (t) => {
     assertNoSignalIn(memories);
   });
 
+  await t.test("the workers tell a faulty GPU from a bad witness", async (t) => {
+    // A GPU that is handed one wrong signal gives sums that look sound, and a proof that is not.
+    const prototype = Object.getPrototypeOf(gpu.devices[0].createBuffer({ size: 4, usage: 1 }));
+    const { getMappedRange, unmap } = prototype;
+    const [ranges, signal] = [new Map(), small.witness.subarray(-32)];
+    t.mock.method(prototype, "getMappedRange", function (...range) {
+      return ranges.set(this, getMappedRange.apply(this, range)).get(this);
+    });
+    t.mock.method(prototype, "unmap", function () {
+      const bytes = Buffer.from(ranges.get(this) ?? []);
+      if (bytes.includes(signal)) bytes[bytes.indexOf(signal)] ^= 1;
+      ranges.delete(this);
+      unmap.call(this);
+    });
+    const refused = { code: "device", message: /did not verify, and the CPU's did/ };
+    await assert.rejects(mine.prove(small.witness, { device: "gpu" }), refused);
+  });
+
   await t.test("the key outlives a lost device and its instance", async () => {
     const onProgress = () => gpu.devices[0].destroy();
     await assert.rejects(mine.prove(small.witness, { device: "gpu", onProgress }), {
