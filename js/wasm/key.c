@@ -114,7 +114,9 @@ wmsm_status EXPORTED(key_share)(wmsm_context *context, const struct js_key *self
     TRY(tuning_read(&tuning, given, error));
     tuning = tuning_over(&tuning, &context->tuning);
     *shared = groth16_key_create(context, &tuning, &self->key);
-    return *shared ? WMSM_OK : fail_memory(error);
+    if (!*shared) return fail_memory(error);
+    (*shared)->caller_diagnoses = true;
+    return WMSM_OK;
 }
 
 /* To move a key out of an instance that has lost its GPU or trapped: JavaScript copies every part

@@ -13,6 +13,9 @@ struct wmsm_groth16_key {
     _Atomic(const struct proving_key *) host;
     wmsm_error failure; /* why `host` is NULL; written with the turn */
     struct proving_key owned;
+    /* A GPU's proof that does not verify is then WMSM_ERROR_PROOF, and the caller finds the cause.
+     * The npm package does so on its workers, where the library would block the page. */
+    bool caller_diagnoses;
     struct gpu_key *gpu; /* NULL until a job may need it; touched only with the turn */
 };
 

@@ -185,6 +185,8 @@ static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
     struct prove_job *self = (struct prove_job *)job;
     TRY(prepare(self, error));
     if (assemble(self, error) != WMSM_OK) {
+        if (self->request.key->caller_diagnoses)
+            return fail(error, WMSM_ERROR_PROOF, "the GPU's proof did not verify");
         TRY(prove_on_cpu(self, error));
         return fail(error, WMSM_ERROR_DEVICE, "the GPU's proof did not verify, and the CPU's did");
     }
