@@ -27,11 +27,10 @@ static struct oracle_point point_at(const struct point_source *source, size_t in
 /* Terms are gathered by their base, since the oracle takes milliseconds for each multiplication. */
 static struct oracle_point oracle_sum(const struct point_source *source,
                                       const struct msm_terms *terms) {
-    enum { MOST_DISTINCT = 7 };
     const struct oracle *oracle = oracle_of(source->group->id);
     const size_t stride = source->layout.stride;
-    size_t firsts[MOST_DISTINCT], distinct = 0;
-    mpz_t weights[MOST_DISTINCT], scalar;
+    size_t firsts[KNOWN_KINDS], distinct = 0;
+    mpz_t weights[KNOWN_KINDS], scalar;
     mpz_init(scalar);
     for (size_t i = 0; i < terms->count; i++) {
         const size_t base = terms->first_base + i;
@@ -39,7 +38,7 @@ static struct oracle_point oracle_sum(const struct point_source *source,
         while (k < distinct && memcmp(source->bytes + firsts[k] * stride,
                                       source->bytes + base * stride, stride) != 0)
             k++;
-        if (k == MOST_DISTINCT) fail_test("there are too many different bases");
+        if (k == KNOWN_KINDS) fail_test("there are too many different bases");
         if (k == distinct) {
             firsts[distinct++] = base;
             mpz_init(weights[k]);

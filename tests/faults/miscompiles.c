@@ -94,7 +94,7 @@ static void a_driver_that_is_right_only_the_first_time_is_caught(void **state) {
     assert_true(dispatches > 2);
     plan.honest_dispatches += 2; /* the chunks of the first run */
     assert_int_equal(self_test(context), WMSM_ERROR_DEVICE);
-    assert_mentions(error.message, "run 2");
+    assert_mentions(error.message, "run 3"); /* the next that has negative digits */
     end(context, NULL);
 }
 
@@ -149,7 +149,7 @@ static void precomputation_is_tested_at_its_first_use(void **state) {
     points.precompute = 2;
     wmsm_report report;
     assert_int_equal(load_with(context, points, &report), WMSM_ERROR_DEVICE);
-    assert_mentions(error.message, "the sum of run 5 was wrong");
+    assert_mentions(error.message, "the sum of run 6 was wrong");
     end(context, NULL);
 }
 

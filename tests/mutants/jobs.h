@@ -17,7 +17,7 @@ struct suite {
     size_t (*set_up)(wmsm_curve curve);
     const char *(*job_name)(size_t job);
     /* On every honest device it gives the same output, or the same error for bad input. */
-    wmsm_status (*run)(wmsm_context *context, size_t job, uint8_t *output, wmsm_error *error);
+    wmsm_status (*run)(wmsm_context *context, size_t job, void *output, wmsm_error *error);
     void (*tear_down)(void);
 };
 

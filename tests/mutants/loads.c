@@ -98,7 +98,7 @@ static size_t set_up(wmsm_curve curve) {
 
 static const char *job_name(size_t job) { return jobs[job].name; }
 
-static wmsm_status run(wmsm_context *context, size_t job, uint8_t *output, wmsm_error *failure) {
+static wmsm_status run(wmsm_context *context, size_t job, void *output, wmsm_error *failure) {
     const wmsm_msm msm = {
         .size = sizeof msm, .count = POINTS, .scalars = scalars, .result = output};
     wmsm_request request = {.size = sizeof request, .msm_count = 1, .msms = &msm};

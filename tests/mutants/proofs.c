@@ -24,7 +24,7 @@ static size_t set_up(wmsm_curve curve) {
 
 static const char *job_name(size_t job) { return jobs[job].name; }
 
-static wmsm_status run(wmsm_context *context, size_t job, uint8_t *output, wmsm_error *error) {
+static wmsm_status run(wmsm_context *context, size_t job, void *output, wmsm_error *error) {
     wmsm_groth16_key *key;
     assert_ok(try_load(context, source_of(files[job].zkey), WMSM_CHECK_NONE, &key, error), error);
     struct proven proven;
@@ -32,7 +32,7 @@ static wmsm_status run(wmsm_context *context, size_t job, uint8_t *output, wmsm_
     wmsm_groth16_prove_request request = prove_request(key, &wtns, &proven);
     request.skip_verification = 1;
     const wmsm_status status = wmsm_groth16_prove(context, &request, NULL, error);
-    *output = status == WMSM_OK && verify(context, key, &proven, NULL, error) == WMSM_OK;
+    *(bool *)output = status == WMSM_OK && verify(context, key, &proven, NULL, error) == WMSM_OK;
     wmsm_groth16_key_destroy(key);
     return status;
 }
@@ -45,7 +45,7 @@ const struct suite proofs_suite = {
     .name = "proofs",
     .operation = "groth16",
     .kernels = "rows products",
-    .output_bytes = 1,
+    .output_bytes = sizeof(bool),
     .set_up = set_up,
     .job_name = job_name,
     .run = run,

@@ -92,7 +92,7 @@ static size_t set_up(wmsm_curve curve) {
 
 static const char *job_name(size_t job) { return jobs[job].name; }
 
-static wmsm_status run(wmsm_context *context, size_t index, uint8_t *output, wmsm_error *error) {
+static wmsm_status run(wmsm_context *context, size_t index, void *output, wmsm_error *error) {
     const struct sum_job *job = &jobs[index];
     const wmsm_points points = {.size = sizeof points,
                                 .curve = inputs.curve,
@@ -105,7 +105,7 @@ static wmsm_status run(wmsm_context *context, size_t index, uint8_t *output, wms
                              .offset = 100 * i,
                              .count = job->terms - 130 * i,
                              .scalars = inputs.scalars[job->scalars][i],
-                             .result = output + i * inputs.point_bytes};
+                             .result = (uint8_t *)output + i * inputs.point_bytes};
     const wmsm_tuning tuning = {
         .size = sizeof tuning, .window = job->window, .chunk = job->chunk, .threads = job->threads};
     wmsm_request request = {

@@ -36,7 +36,7 @@ static size_t set_up(wmsm_curve curve) {
 
 static const char *job_name(size_t job) { return jobs[job].name; }
 
-static wmsm_status run(wmsm_context *context, size_t index, uint8_t *output, wmsm_error *error) {
+static wmsm_status run(wmsm_context *context, size_t index, void *output, wmsm_error *error) {
     static const uint8_t shift[SCALAR] = {7};
     const struct transform_job *job = &jobs[index];
     const wmsm_ntt_request request = {

@@ -7,10 +7,12 @@
 #include "msm/gpu/bad_points.h"
 #include "msm/known.h"
 
-/* Every base is P, 2P or Q, the negative of one, or the identity. So the answer takes the host
- * three multiplications, and equal and opposite points meet all the time, in every kernel that
- * adds. Kind 2i is point i, and kind 2i + 1 its negative. */
-enum { FIRST_KIND_OF_Q = 4, IDENTITY_KIND = 6, KINDS };
+/* Every base is the identity, a point Q, a small multiple of a point P, or the negative of one. So
+ * an answer takes the host two multiplications, and equal and opposite points meet all the time, in
+ * every kernel that adds. An odd kind is the negative of the one before it. */
+enum { KIND_IDENTITY = 0, KIND_Q = 2, KIND_P = 4, MOST_MULTIPLES = (KNOWN_KINDS - KIND_P) / 2 };
+
+static uint8_t kind_of_multiple(size_t multiple) { return (uint8_t)(KIND_P + 2 * (multiple - 1)); }
 
 /* Most scalars have few digits: many terms then fill the workgroups, and cost few additions. */
 enum scalar_mix {
@@ -18,6 +20,7 @@ enum scalar_mix {
     ONES,    /* mostly ones, whose bucket spans many workgroups; else one small digit anywhere */
     CROWDED, /* four small digits, over multiples of P alone: sums keep meeting their next term */
     LATE,    /* zeros, and then thin ones from the upper lanes of the second workgroup on */
+    TRIPLES, /* see make_triples */
 };
 
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
@@ -56,7 +59,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .mix = ONES,
      .sparse = true,
      .window = 6,
-     .threads = 1024,
+     .threads = 1088,
      .caps = {.slice = 1}},
     /* A sparse batch, in two segments of bases. */
     {.terms = KNOWN_TERMS,
@@ -79,6 +82,15 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 8,
      .threads = 512,
      .caps = {.pass_windows = 17, .digits = 64}},
+    /* Hundreds of different doublings, each in a thread of its own. */
+    {.terms = 2 * MOST_MULTIPLES,
+     .msms = {{0, 2 * MOST_MULTIPLES}},
+     .mix = TRIPLES,
+     .resident = true,
+     .window = 8,
+     .chunk = MOST_MULTIPLES,
+     .threads = 4096,
+     .caps = {.slice = 1}},
     /* The loaders, on two chunks of points. */
     {.terms = 2 * LOADER_CHUNK,
      .msms = {{0, 2 * LOADER_CHUNK}},
@@ -116,28 +128,29 @@ static void negate(const struct group *group, uint64_t *host_point) {
     }
 }
 
-struct base_kinds {
-    uint64_t points[KINDS][MAX_POINT_WORDS]; /* as host points */
-    uint8_t of_base[KNOWN_TERMS];
-};
-
-static wmsm_status make_kinds(const struct group *group, bool has_outsider,
-                              struct base_kinds *kinds, wmsm_error *error) {
+static wmsm_status make_kinds(struct known_answer *answer, const struct known_run *run,
+                              wmsm_error *error) {
+    const struct group *group = answer->load.source.group;
     const struct point_layout host = point_layout_of_host(group);
-    TRY(known_points(group, 0, 0, 1, &host, (uint8_t *)kinds->points[0], error));
-    TRY(known_points(group, 0, 1, 1, &host, (uint8_t *)kinds->points[FIRST_KIND_OF_Q], error));
-    if (has_outsider && !group->prime_order)
-        TRY(find_outsider(group, kinds->points[FIRST_KIND_OF_Q], error));
-    const natural two = natural_of(2);
-    group_point point;
-    group_multiply(group, &point, kinds->points[0], &two);
-    group->to_host_point(&point, kinds->points[2]);
-    for (size_t kind = 0; kind < IDENTITY_KIND; kind += 2) {
-        memcpy(kinds->points[kind + 1], kinds->points[kind], sizeof kinds->points[kind]);
-        negate(group, kinds->points[kind + 1]);
+    uint64_t(*points)[MAX_POINT_WORDS] = answer->kind_points;
+    TRY(known_points(group, 0, 0, 1, &host, (uint8_t *)points[KIND_P], error));
+    TRY(known_points(group, 0, 1, 1, &host, (uint8_t *)points[KIND_Q], error));
+    if (run->has_outsider && !group->prime_order) TRY(find_outsider(group, points[KIND_Q], error));
+
+    const natural one = natural_of(1);
+    const size_t multiples = run->mix == TRIPLES ? MOST_MULTIPLES : 2;
+    group_point p, sum;
+    group_multiply(group, &p, points[KIND_P], &one);
+    group->set_identity(&sum);
+    group->to_host_point(&sum, points[KIND_IDENTITY]);
+    for (size_t multiple = 1; multiple <= multiples; multiple++) {
+        group->add(&sum, &p);
+        group->to_host_point(&sum, points[kind_of_multiple(multiple)]);
     }
-    group->set_identity(&point);
-    group->to_host_point(&point, kinds->points[IDENTITY_KIND]);
+    for (size_t kind = KIND_Q; kind <= kind_of_multiple(multiples); kind += 2) {
+        memcpy(points[kind + 1], points[kind], sizeof points[kind]);
+        negate(group, points[kind + 1]);
+    }
     return WMSM_OK;
 }
 
@@ -185,30 +198,89 @@ static void make_scalar(const struct group *group, enum scalar_mix mix, size_t i
     }
 }
 
-/* The loaders spend hundreds of additions on a finite point, so their runs have few. */
+/* Up to 2P. The loaders spend hundreds of additions on a finite point, so their runs have few. */
 static uint8_t choose_kind(unsigned run, size_t index, uint64_t *random) {
     const enum scalar_mix mix = runs[run].mix;
     if (run >= FIRST_LOADER_RUN && (index % 16 < 12 || (mix == LATE && index < FIRST_LATE_TERM)))
-        return IDENTITY_KIND;
-    return (uint8_t)random_below(
-        random, mix == CROWDED && !has_full_length(mix, index) ? FIRST_KIND_OF_Q : KINDS);
+        return KIND_IDENTITY;
+    if (mix == CROWDED && !has_full_length(mix, index))
+        return (uint8_t)(KIND_P + random_below(random, 4));
+    const uint32_t draw = random_below(random, 7);
+    return (uint8_t)(draw == 6 ? KIND_IDENTITY : KIND_Q + draw);
 }
 
-static void sum_on_host(const struct group *group, const struct base_kinds *kinds,
-                        const struct msm_terms *terms, group_point *sum) {
-    natural weights[KINDS] = {0};
+static void draw_terms(struct known_answer *answer, unsigned run) {
+    uint64_t random = run;
+    for (size_t i = 0; i < runs[run].terms; i++) {
+        make_scalar(answer->load.source.group, runs[run].mix, i, &random, answer->scalars[i]);
+        answer->kinds[i] = choose_kind(run, i, &random);
+    }
+}
+
+static void put_digit(uint8_t scalar[SCALAR_BYTES], unsigned bit, unsigned digit) {
+    scalar[bit / 8] |= (uint8_t)(digit << bit % 8);
+    scalar[bit / 8 + 1] |= (uint8_t)(digit << bit % 8 >> 8);
+}
+
+/* Each chunk has the bases P, 2P, 3P, ... A bucket gets a P and b P from the first, and (a + b) P
+ * from the second, so every bucket doubles another sum. In one doubling of fifty the two x are 2p
+ * apart, which is the longest path through fp_is_zero. */
+static void make_triples(struct known_answer *answer, const struct known_run *run) {
+    enum { WINDOWS = 32, BUCKETS = 24 };
+    const unsigned bits = bits_per_copy(answer->load.source.group, run->in_subgroup, 1);
+    const struct windows windows = windows_cut(bits, (unsigned)divide_up(bits, run->window), false);
+    memset(answer->scalars, 0, sizeof answer->scalars);
+    for (size_t i = 0; i < run->terms; i++)
+        answer->kinds[i] = kind_of_multiple(1 + i % MOST_MULTIPLES);
+    for (unsigned window = 0; window < WINDOWS; window++) {
+        const unsigned bit = window_first_bit(&windows, window);
+        for (unsigned a = 1; a <= BUCKETS; a++) {
+            const unsigned b = BUCKETS + a + window;
+            const unsigned digit = 64 - BUCKETS + a; /* the upper lanes of `fold` take these */
+            put_digit(answer->scalars[a - 1], bit, digit);
+            put_digit(answer->scalars[b - 1], bit, digit);
+            put_digit(answer->scalars[MOST_MULTIPLES + a + b - 1], bit, digit);
+        }
+    }
+}
+
+/* Each kind is encoded once, and then copied. */
+static void encode_bases(struct known_answer *answer) {
+    const struct point_source *source = &answer->load.source;
+    const uint8_t *first_of_kind[KNOWN_KINDS] = {0};
+    for (size_t i = 0; i < source->count; i++) {
+        const uint8_t kind = answer->kinds[i];
+        uint8_t *bytes = answer->points + i * source->layout.stride;
+        if (first_of_kind[kind]) {
+            memcpy(bytes, first_of_kind[kind], source->layout.stride);
+        } else {
+            points_encode(source->group, &source->layout, answer->kind_points[kind], 1, bytes);
+            first_of_kind[kind] = bytes;
+        }
+    }
+}
+
+static void sum_on_host(const struct known_answer *answer, const struct msm_terms *terms,
+                        group_point *sum) {
+    const struct group *group = answer->load.source.group;
+    natural weights[KIND_P + 2] = {0}; /* those of its multiples count for P */
     for (size_t i = 0; i < terms->count; i++) {
-        natural *weight = &weights[kinds->of_base[terms->first_base + i]];
-        natural scalar = natural_of(0);
-        memcpy(scalar.words, terms->scalars + i * SCALAR_BYTES, SCALAR_BYTES);
-        *weight = natural_add(weight, &scalar);
+        unsigned kind = answer->kinds[terms->first_base + i];
+        natural weight = natural_of(0);
+        memcpy(weight.words, terms->scalars + i * SCALAR_BYTES, SCALAR_BYTES);
+        if (kind >= KIND_P) {
+            const natural multiple = natural_of(1 + (kind - KIND_P) / 2);
+            weight = natural_mul(&weight, &multiple);
+            kind = KIND_P + kind % 2;
+        }
+        weights[kind] = natural_add(&weights[kind], &weight);
     }
     group->set_identity(sum);
-    for (size_t kind = 0; kind < IDENTITY_KIND; kind++) {
+    for (size_t kind = KIND_Q; kind < COUNT_OF(weights); kind++) {
         if (natural_compare(&weights[kind], &weights[kind ^ 1]) <= 0) continue;
         const natural excess = natural_sub(&weights[kind], &weights[kind ^ 1]);
         group_point multiple;
-        group_multiply(group, &multiple, kinds->points[kind], &excess);
+        group_multiply(group, &multiple, answer->kind_points[kind], &excess);
         group->add(sum, &multiple);
     }
 }
@@ -222,23 +294,6 @@ static wmsm_status make_layout(const struct group *group, const struct known_run
         encoding.flags = run->compressed_flags;
     }
     return point_layout_resolve(group, &encoding, layout, error);
-}
-
-static void make_terms(struct known_answer *answer, unsigned index, struct base_kinds *kinds) {
-    const struct known_run *run = &runs[index];
-    const struct point_source *source = &answer->load.source;
-    uint64_t random = index;
-    for (size_t i = 0; i < run->terms; i++) {
-        make_scalar(source->group, run->mix, i, &random, answer->scalars[i]);
-        kinds->of_base[i] = choose_kind(index, i, &random);
-    }
-
-    const size_t bytes = source->layout.stride;
-    uint8_t encoded[KINDS][WMSM_MAX_POINT_BYTES];
-    for (size_t kind = 0; kind < KINDS; kind++)
-        points_encode(source->group, &source->layout, kinds->points[kind], 1, encoded[kind]);
-    for (size_t i = 0; i < run->terms; i++)
-        memcpy(answer->points + i * bytes, encoded[kinds->of_base[i]], bytes);
 }
 
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
@@ -256,9 +311,12 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
         .chunk = loaders ? LOADER_CHUNK : run->chunk,
     };
     TRY(make_layout(group, run, loaders, &answer->load.source.layout, error));
-    struct base_kinds kinds = {0};
-    TRY(make_kinds(group, run->has_outsider, &kinds, error));
-    make_terms(answer, index, &kinds);
+    TRY(make_kinds(answer, run, error));
+    if (run->mix == TRIPLES)
+        make_triples(answer, run);
+    else
+        draw_terms(answer, index);
+    encode_bases(answer);
 
     struct gpu_msm *msm = &answer->msm;
     *msm = (struct gpu_msm){
@@ -277,7 +335,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
             (struct msm_terms){.first_base = run->msms[i].first,
                                .count = run->msms[i].count,
                                .scalars = answer->scalars[run->msms[i].first]};
-        sum_on_host(group, &kinds, &answer->terms[i], &answer->expected[i]);
+        sum_on_host(answer, &answer->terms[i], &answer->expected[i]);
     }
     return scalar_layout_resolve(&WMSM_INIT(wmsm_encoding), &msm->batch.layout, error);
 }

@@ -6,10 +6,10 @@
 
 #include "msm/gpu/sum.h"
 
-enum { KNOWN_TERMS = 860, KNOWN_MSMS = 3 }; /* the most in a run */
+enum { KNOWN_TERMS = 860, KNOWN_MSMS = 3, KNOWN_KINDS = 212 }; /* the most in a run */
 
 /* The runs before FIRST_LOADER_RUN test what every job needs; the others, the optional loaders. */
-enum { FIRST_LOADER_RUN = 4, KNOWN_RUNS = 6 };
+enum { FIRST_LOADER_RUN = 5, KNOWN_RUNS = 7 };
 
 /* One run. It points into itself, so it must not move. */
 struct known_answer {
@@ -19,6 +19,8 @@ struct known_answer {
     struct gpu_msm msm;
     group_point sums[KNOWN_MSMS]; /* for the GPU to fill */
 
+    uint8_t kinds[KNOWN_TERMS];                         /* of each base */
+    uint64_t kind_points[KNOWN_KINDS][MAX_POINT_WORDS]; /* as host points */
     struct msm_terms terms[KNOWN_MSMS];
     group_point expected[KNOWN_MSMS];
     uint8_t points[KNOWN_TERMS * WMSM_MAX_POINT_BYTES];

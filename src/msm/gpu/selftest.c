@@ -13,8 +13,7 @@ struct variant_test {
     struct variant variant;
     loader_set loaders;
     unsigned run, flaw; /* the next to pass */
-    bool loaded;        /* the run's bases are ready, and its sum is under way */
-    struct task *inner;
+    struct task *loading, *summing;
     struct gpu_sums sums;
     struct gpu_bases resident;
     struct known_answer answer;
@@ -23,30 +22,31 @@ struct variant_test {
 
 static wmsm_status load(struct variant_test *test, const struct gpu_load *points,
                         wmsm_error *error) {
-    if (!test->inner) TRY(gpu_load_start(test->gpu, points, &test->resident, &test->inner, error));
-    return task_advance(&test->inner, error);
+    if (!test->loading)
+        TRY(gpu_load_start(test->gpu, points, &test->resident, &test->loading, error));
+    return task_advance(&test->loading, error);
 }
 
 static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     struct known_answer *answer = &test->answer;
-    if (!test->inner)
-        TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
-    if (!test->loaded) {
+    if (!test->summing) {
+        if (!test->loading)
+            TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
         if (answer->resident) TRY(load(test, &answer->load, error));
         answer->msm.resident = test->resident;
         test->sums.points = answer->sums;
-        TRY(gpu_msm_start(test->gpu, &answer->msm, &test->sums, &test->inner, error));
-        test->loaded = true;
+        struct task *started = NULL;
+        TRY(gpu_msm_start(test->gpu, &answer->msm, &test->sums, &started, error));
+        test->summing = started;
     }
-    TRY(task_advance(&test->inner, error));
-    test->loaded = false;
+    TRY(task_advance(&test->summing, error));
     gpu_bases_release(&test->resident);
     if (known_answer_matches(answer)) return WMSM_OK;
     return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->run + 1);
 }
 
 static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
-    if (!test->inner)
+    if (!test->loading)
         TRY(bad_points_init(&test->bad, &test->variant, test->loaders, test->flaw, error));
     if (!test->bad.flaw) return WMSM_OK;
     const wmsm_status status = load(test, &test->bad.load, error);
@@ -65,7 +65,8 @@ static wmsm_status step(struct task *task, wmsm_error *error) {
 
 static void destroy(struct task *task) {
     struct variant_test *test = (struct variant_test *)task;
-    task_drop(&test->inner);
+    task_drop(&test->loading);
+    task_drop(&test->summing);
     gpu_bases_release(&test->resident);
     free(test);
 }
