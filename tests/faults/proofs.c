@@ -30,14 +30,21 @@ static void load_key(void) {
     assert_ok(wmsm_groth16_key_load(context, &request, &key, &error), &error);
 }
 
-static void begin(struct double_plan fresh, wmsm_device device) {
-    static const wmsm_tuning tuning = {
-        .size = sizeof tuning, .accumulator = WMSM_ACCUMULATOR_XYZZ, .window = 3, .threads = 128};
+static void begin_unprepared(struct double_plan fresh, wmsm_device device, wmsm_field field) {
+    const wmsm_tuning tuning = {.size = sizeof tuning,
+                                .accumulator = WMSM_ACCUMULATOR_XYZZ,
+                                .field = field,
+                                .window = 3,
+                                .threads = 128};
     fresh.cpu_ms = SLOW_CPU_MS;
     double_reset(fresh);
     context = context_with((wmsm_options){.device = device, .threads = 1, .tuning = &tuning});
     load_key();
     assert_ok(wmsm_groth16_verifier_from_key(key, &verifier, &error), &error);
+}
+
+static void begin(struct double_plan fresh, wmsm_device device) {
+    begin_unprepared(fresh, device, WMSM_FIELD_AUTO);
     assert_ok(wmsm_groth16_prepare(context, key, &error), &error);
 }
 
@@ -123,6 +130,30 @@ static void fail_in_turn(void **state) {
     end();
 }
 
+/* Opening and compiling happen once in a context, so each of their chances gets a new one. The
+ * layout is named, so that `narrow` does not take over. */
+static void fail_the_first_proof_in_turn(void **state) {
+    const enum fault fault = *(enum fault *)*state;
+    wmsm_report report;
+    unsigned chance = 0, noticed = 0;
+    for (bool struck = true; struck; chance++) {
+        begin_unprepared((struct double_plan){.fault = fault, .chance = chance}, WMSM_DEVICE_GPU,
+                         WMSM_FIELD_WIDE);
+        const wmsm_status status = prove(false, &report);
+        struck = tally.strikes > 0;
+        noticed += status != WMSM_OK;
+        if (!struck) assert_int_equal(status, WMSM_OK);
+        end();
+    }
+    assert_true(noticed > 0);
+
+    begin_unprepared((struct double_plan){.fault = fault, .persistent = true}, WMSM_DEVICE_AUTO,
+                     WMSM_FIELD_WIDE);
+    assert_int_equal(prove(true, &report), WMSM_OK);
+    assert_true(report.device == WMSM_DEVICE_CPU && tally.strikes > 0);
+    end();
+}
+
 /* Every workgroup ends and every sum is on the curve, so only the verification can tell. */
 static void a_kernel_that_errs_after_its_self_test_is_caught(void **state) {
     (void)state;
@@ -171,6 +202,8 @@ int main(void) {
     wmsm_context_destroy(context);
 
     const struct CMUnitTest tests[] = {
+        {"FAULT_OPEN", fail_the_first_proof_in_turn, NULL, NULL, &(enum fault){FAULT_OPEN}},
+        {"FAULT_COMPILE", fail_the_first_proof_in_turn, NULL, NULL, &(enum fault){FAULT_COMPILE}},
         IN_TURN(FAULT_BUFFER),
         IN_TURN(FAULT_BUFFER_LATE),
         IN_TURN(FAULT_WRITE),
