@@ -91,10 +91,8 @@ typedef struct wmsm_points {
 /* Decodes and checks the points once, and keeps its own copy of them. */
 WMSM_API wmsm_status wmsm_bases_load(wmsm_context *context, const wmsm_points *points,
                                      wmsm_bases **bases, wmsm_error *error);
-/*
- * Requests may use `*bases` at once, and fail if the load does. The caller destroys it whether or
- * not the load succeeds.
- */
+/* Requests may use `*bases` at once, and fail if the load does. The caller destroys it whether or
+ * not the load succeeds. */
 WMSM_API wmsm_status wmsm_bases_load_start(wmsm_context *context, const wmsm_points *points,
                                            wmsm_bases **bases, wmsm_job **job, wmsm_error *error);
 WMSM_API uint64_t wmsm_bases_count(const wmsm_bases *bases);

@@ -1,7 +1,5 @@
-/*
- * Public structs start with their size, so that they can grow. The library copies each into a
- * struct of its own size.
- */
+/* Public structs start with their size, so that they can grow. The library copies each into a
+ * struct of its own size. */
 #ifndef WMSM_API_SIZED_H
 #define WMSM_API_SIZED_H
 

@@ -4,10 +4,8 @@
 
 #include <wmsm/core.h>
 
-/*
- * MinGW's GCC checks `printf` formats against Microsoft's dialect, which lacks %zu. We link the
- * standard implementation.
- */
+/* MinGW's GCC checks `printf` formats against Microsoft's dialect, which lacks %zu. We link the
+ * standard implementation. */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
 #else

@@ -1,7 +1,5 @@
-/*
- * Records the lowest-numbered task of a pool_run that failed, so that the error does not depend on
- * how threads interleave.
- */
+/* Records the lowest-numbered task of a pool_run that failed, so that the error does not depend on
+ * how threads interleave. */
 #ifndef WMSM_BASE_FIRST_FAILURE_H
 #define WMSM_BASE_FIRST_FAILURE_H
 

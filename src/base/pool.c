@@ -105,16 +105,12 @@ static bool spin_until(bool (*ready)(struct pool *), struct pool *pool) {
     return true;
 }
 
-/*
- * Waking a thread takes microseconds, so wake-ups spread as a binary tree: each thread wakes two
- * more before it starts work.
- */
+/* Waking a thread takes microseconds, so wake-ups spread as a binary tree: each thread wakes two
+ * more before it starts work. */
 static void wake_two(struct pool *pool) {
     if (pool->sleepers == 0 || pool->unclaimed == 0) return;
-    /*
-     * A thread holds the mutex from marking itself asleep until it waits, so taking the mutex here
-     * prevents a lost wake-up.
-     */
+    /* A thread holds the mutex from marking itself asleep until it waits, so taking the mutex here
+     * prevents a lost wake-up. */
     pthread_mutex_lock(&pool->mutex);
     pthread_mutex_unlock(&pool->mutex);
     pthread_cond_signal(&pool->work_posted);

@@ -1,7 +1,5 @@
-/*
- * Threads and monitors (a mutex with a condition variable). Under WMSM_NO_THREADS a monitor does
- * nothing and starting a thread always fails, which callers handle anyway.
- */
+/* Threads and monitors (a mutex with a condition variable). Under WMSM_NO_THREADS a monitor does
+ * nothing and starting a thread always fails, which callers handle anyway. */
 #ifndef WMSM_BASE_THREAD_H
 #define WMSM_BASE_THREAD_H
 
@@ -25,10 +23,8 @@ void monitor_destroy(struct monitor *monitor);
 void monitor_enter(struct monitor *monitor);
 void monitor_leave(struct monitor *monitor);
 
-/*
- * Call these with the monitor held. A wait returns when notified, after `ms` (which may be
- * INFINITY), or spuriously.
- */
+/* Call these with the monitor held. A wait returns when notified, after `ms` (which may be
+ * INFINITY), or spuriously. */
 void monitor_wait(struct monitor *monitor, double ms);
 void monitor_notify(struct monitor *monitor);
 

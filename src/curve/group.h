@@ -1,7 +1,5 @@
-/*
- * One group: its defining parameters and its host arithmetic. The calls are coarse enough that
- * going through function pointers costs little.
- */
+/* One group: its defining parameters and its host arithmetic. The calls are coarse enough that
+ * going through function pointers costs little. */
 #ifndef WMSM_CURVE_GROUP_H
 #define WMSM_CURVE_GROUP_H
 

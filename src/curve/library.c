@@ -9,10 +9,8 @@ wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct lim
     return limbs_choose(group->base_field, layout, group_limb_products(group), limbs, error);
 }
 
-/*
- * Prints the WGSL constant NAME_BITS and function name_bit(i). The function is a switch, since some
- * drivers misread an indexed constant array.
- */
+/* Prints the WGSL constant NAME_BITS and function name_bit(i). The function is a switch, since some
+ * drivers misread an indexed constant array. */
 static void print_exponent(struct text *out, const char *upper, const char *lower,
                            const natural *value) {
     const unsigned bits = natural_bits(value);

@@ -1,11 +1,9 @@
-/*
- * The library's only interface to WebGPU: compute only, in our own types. It is implemented over
+/* The library's only interface to WebGPU: compute only, in our own types. It is implemented over
  * webgpu.h natively, over navigator.gpu in JavaScript, and by a test double.
  *
  * No call waits for the GPU except `wait`. A call that returns WMSM_PENDING must be repeated later.
  * After WMSM_ERROR_DEVICE from anything but a compile, the device is lost: calls fail, releases
- * still work. WMSM_ERROR_MEMORY leaves it usable. One thread calls at a time.
- */
+ * still work. WMSM_ERROR_MEMORY leaves it usable. One thread calls at a time. */
 #ifndef WMSM_DEVICE_DEVICE_H
 #define WMSM_DEVICE_DEVICE_H
 
@@ -54,11 +52,9 @@ struct command {
 };
 
 struct device_ops {
-    /*
-     * Returns WMSM_PENDING while the device is opening or an allocation is unconfirmed, then
+    /* Returns WMSM_PENDING while the device is opening or an allocation is unconfirmed, then
      * WMSM_OK or the failure. WMSM_ERROR_MEMORY is reported once, and means that some buffer
-     * created since the previous call is unusable.
-     */
+     * created since the previous call is unusable. */
     wmsm_status (*state)(struct device *, wmsm_error *);
 
     wmsm_status (*buffer_create)(struct device *, const char *label, enum buffer_use,
@@ -78,20 +74,16 @@ struct device_ops {
     /* Each command sees the effects of those before it. */
     wmsm_status (*submit)(struct device *, const struct command *, size_t count, wmsm_error *);
 
-    /*
-     * Maps the first `bytes` of an upload or read-back buffer. Returns WMSM_PENDING until the
+    /* Maps the first `bytes` of an upload or read-back buffer. Returns WMSM_PENDING until the
      * submitted work that uses the buffer is done. Only an upload buffer may be mapped with
-     * different sizes, and it must be filled again after each submission that reads it.
-     */
+     * different sizes, and it must be filled again after each submission that reads it. */
     wmsm_status (*map)(struct device *, struct device_buffer *, size_t bytes, void **memory,
                        wmsm_error *);
     /* Unmaps a mapped buffer. The first `written` bytes of an upload buffer hold new data. */
     void (*unmap)(struct device *, struct device_buffer *, size_t written);
 
-    /*
-     * Sleeps until the call that last returned WMSM_PENDING is worth repeating. In a browser it
-     * returns at once.
-     */
+    /* Sleeps until the call that last returned WMSM_PENDING is worth repeating. In a browser it
+     * returns at once. */
     void (*wait)(struct device *);
 
     /* Adds the time of the work finished since the last call, by stage, if stages are timed. */

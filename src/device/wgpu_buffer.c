@@ -89,11 +89,9 @@ wmsm_status wgpu_map(struct device *base, struct device_buffer *buffer, size_t b
         return wgpu_give_up(device, "a buffer could not be mapped", error);
     TRY(wgpu_check(device, error));
 
-    /*
-     * As in a browser, the first call always returns WMSM_PENDING. Otherwise a job whose GPU keeps
+    /* As in a browser, the first call always returns WMSM_PENDING. Otherwise a job whose GPU keeps
      * up with the host would finish in one step, without reporting progress or checking for
-     * cancellation.
-     */
+     * cancellation. */
     if (first_ask || buffer->map_state == MAP_ASKED) {
         device->awaited_kernel = NULL;
         device->awaited_submission = buffer->map_state == MAPPED ? 0 : buffer->last_use;

@@ -112,9 +112,8 @@ static void close_device(struct device *base) {
     struct wgpu_device *device = wgpu_device_of(base);
     while (device->kernels) wgpu_kernel_release(base, device->kernels);
     wgpu_laps_release(device);
-    /*
-     * Releasing the last reference polls, which aborts on a lost device. So a lost one is leaked.
-     */
+    /* Releasing the last reference polls, which aborts on a lost device. So a lost one is
+     * leaked. */
     if (device->handle && !atomic_load(&device->lost)) {
         wgpuQueueRelease(device->queue);
         wgpuDeviceRelease(device->handle);

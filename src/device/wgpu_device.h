@@ -1,10 +1,8 @@
-/*
- * Declarations shared by the files that implement device.h over wgpu-native 27.
+/* Declarations shared by the files that implement device.h over wgpu-native 27.
  *
  * wgpu-native aborts the process when it is asked to submit invalid work, to poll a lost device or
  * to show the memory of a buffer that is not mapped. It reports errors at once, though, on the
- * thread that made the call. So every step here is checked before the next one relies on it.
- */
+ * thread that made the call. So every step here is checked before the next one relies on it. */
 #ifndef WMSM_DEVICE_WGPU_DEVICE_H
 #define WMSM_DEVICE_WGPU_DEVICE_H
 
@@ -29,9 +27,8 @@ struct wgpu_device {
     struct monitor compiler; /* held during a compile, if they must not overlap */
     bool serial_compiles;
 
-    /*
-     * What `wait` waits for: a kernel's compile if one is set, or else a submission (0 for none).
-     */
+    /* What `wait` waits for: a kernel's compile if one is set, or else a submission (0 for
+     * none). */
     struct device_kernel *awaited_kernel;
     WGPUSubmissionIndex awaited_submission;
     double submitted_ms, polling_ms;

@@ -1,5 +1,5 @@
 // The frame of every kernel. A kernel adds `Tally` (see tally.wgsl), `Params`, which starts with a
-// Launch, its buffers from binding 2 on, and `run`. The host fills each Params field by field.
+// Launch, its buffers from binding 2 on, and `run`. Each folder's params.h mirrors its Params.
 //
 // Drivers limit how the threads of a workgroup may share data:
 // - A workgroup variable that one thread writes for the others is atomic. Metal can move the read of

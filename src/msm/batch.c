@@ -17,10 +17,8 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
                               error);
 }
 
-/*
- * Samples one term from each of equal intervals, at a varying offset, so that periodic data cannot
- * bias the estimate.
- */
+/* Samples one term from each of equal intervals, at a varying offset, so that periodic data cannot
+ * bias the estimate. */
 static double sample_density(const struct msm_batch *batch, uint64_t total, uint64_t samples) {
     uint64_t bits = 0, msm_start = 0;
     uint32_t msm = 0;
@@ -45,10 +43,8 @@ double scalars_density(const struct msm_batch *batch) {
     }
     if (total == 0) return 0;
 
-    /*
-     * Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
-     * scalars.
-     */
+    /* Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
+     * scalars. */
     const double rough = sample_density(batch, total, MIN(total, LEAST_SAMPLES));
     const uint64_t samples = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
     return rough > 0.95 || samples <= LEAST_SAMPLES ? rough : sample_density(batch, total, samples);

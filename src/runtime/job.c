@@ -70,10 +70,8 @@ void job_set_progress(wmsm_job *job, double share) {
     atomic_store(&job_control(job)->progress, (unsigned)(fmin(share, 1) * PROGRESS_FULL));
 }
 
-/*
- * The floor is read first and written last, so a new floor is never combined with the previous
- * task's progress.
- */
+/* The floor is read first and written last, so a new floor is never combined with the previous
+ * task's progress. */
 static unsigned progress_now(wmsm_job *job) {
     const uint64_t floor = atomic_load(&job->floor);
     const uint64_t ceiling = MAX(PROGRESS_FULL - atomic_load(&job->reserve), floor);

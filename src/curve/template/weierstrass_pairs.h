@@ -1,9 +1,7 @@
-/*
- * Template: many independent additions on y^2 = x^3 + b. Cells are affine, and all the slopes share
+/* Template: many independent additions on y^2 = x^3 + b. Cells are affine, and all the slopes share
  * one inversion, which leaves 5 multiplications and a squaring for each sum. A slope is rise / run,
  * the run being the difference of the x coordinates. In Fp2 the runs are first moved into Fp, where
- * sharing is cheaper.
- */
+ * sharing is cheaper. */
 typedef affine cell;
 
 struct slope {

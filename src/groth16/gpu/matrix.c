@@ -8,6 +8,7 @@
 #include "gpu/limits.h"
 #include "gpu/upload.h"
 #include "groth16/gpu/kernels.h"
+#include "groth16/gpu/params.h"
 
 enum {
     BLOCK_TERMS = 1 << 22, /* about 100 ms on a phone */
@@ -220,16 +221,21 @@ static void record_block(const struct gpu_matrix *matrix, const struct matrix_bl
                        count = block->run_starts[i + together] - first;
         const uint32_t team = MIN(classes[i / 2].team, kernel->shader.workgroup_size);
         if (count == 0) continue;
-        run_dispatch(
-            run, &(struct dispatch){
-                     .pipeline = kernel,
-                     .stage = WMSM_STAGE_ROWS,
-                     .threads = (uint64_t)count * team,
-                     .buffers = {block->rows->segments, block->terms->segments,
-                                 matrix->coefficients->segments, signals.segment, targets[i % 2]},
-                     .params = {first, count, team, log2_up(team), (uint32_t)first_signal,
-                                (uint32_t)signals.count},
-                 });
+        const struct rows_params params = {.first_row = first,
+                                           .row_count = count,
+                                           .team = team,
+                                           .team_bits = log2_up(team),
+                                           .first_signal = (uint32_t)first_signal,
+                                           .signal_count = (uint32_t)signals.count};
+        struct dispatch dispatch = {
+            .pipeline = kernel,
+            .stage = WMSM_STAGE_ROWS,
+            .threads = (uint64_t)count * team,
+            .buffers = {block->rows->segments, block->terms->segments,
+                        matrix->coefficients->segments, signals.segment, targets[i % 2]},
+        };
+        memcpy(dispatch.params, &params, sizeof params);
+        run_dispatch(run, &dispatch);
     }
 }
 

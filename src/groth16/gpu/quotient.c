@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "gpu/upload.h"
 #include "groth16/gpu/kernels.h"
+#include "groth16/gpu/params.h"
 #include "groth16/witness.h"
 #include "ntt/gpu/transform.h"
 
@@ -99,7 +100,8 @@ static void record_products(struct quotient_task *self, const field_element *sca
             dispatch.buffers[i] = in_out ? self->work.vectors->signals->segments : operand.segment;
         }
         if (!subtracts) params.places[2] = OPERAND_ABSENT;
-        memcpy(params.scale, scale->words, sizeof params.scale);
+        memcpy(params.scale_low, scale->words, sizeof params.scale_low);
+        memcpy(params.scale_high, scale->words + 2, sizeof params.scale_high);
         memcpy(dispatch.params, &params, sizeof params);
         run_dispatch(&self->run, &dispatch);
     }

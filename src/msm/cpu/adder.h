@@ -44,11 +44,9 @@ struct adder {
     uint32_t free_count, cells_used;
 };
 
-/*
- * Prepares `slot_count` empty slots, of which at most `full_slots` will ever be full. Each slot's
+/* Prepares `slot_count` empty slots, of which at most `full_slots` will ever be full. Each slot's
  * point may later be sent to other slots with REFERENCE_KEPT. Returns false if memory runs out. A
- * new adder must be zeroed.
- */
+ * new adder must be zeroed. */
 bool adder_reset(struct adder *adder, const struct group *group, const void *bases,
                  uint32_t slot_count, uint32_t full_slots);
 void adder_release(struct adder *adder);
@@ -67,10 +65,8 @@ static inline reference reference_to_base(uint32_t index) {
     return index << REFERENCE_FLAG_BITS | REFERENCE_KEPT;
 }
 
-/*
- * There must be room for a pair. It is branch-free, because whether the slot is full is
- * unpredictable.
- */
+/* There must be room for a pair. It is branch-free, because whether the slot is full is
+ * unpredictable. */
 static inline void adder_place(struct adder *adder, uint32_t slot, reference point) {
     const reference occupant = adder->slots[slot];
     const uint32_t is_full = occupant != 0;

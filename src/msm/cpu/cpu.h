@@ -17,10 +17,8 @@ wmsm_status cpu_msm(struct pool *pool, const struct msm_batch *batch, const void
                     unsigned *window, group_point *sums, struct control *control,
                     wmsm_error *error);
 
-/*
- * The fraction `from` .. `to` of one MSM's work, within 0 .. 1. `cuts` is roughly how many such
- * stretches the MSM is divided into, which affects the choice of windows.
- */
+/* The fraction `from` .. `to` of one MSM's work, within 0 .. 1. `cuts` is roughly how many such
+ * stretches the MSM is divided into, which affects the choice of windows. */
 struct stretch {
     double from, to;
     unsigned cuts;

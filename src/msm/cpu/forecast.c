@@ -21,10 +21,8 @@ static double multiplication_ns(const struct group *group) {
     return ((HAS_MULTIPLY_128 ? 1.2 : 3.6) * words * words + 9) * (group->degree == 2 ? 2.5 : 1);
 }
 
-/*
- * The census of terms of which a fraction `density` has full length and the rest are short, as in a
- * typical witness.
- */
+/* The census of terms of which a fraction `density` has full length and the rest are short, as in a
+ * typical witness. */
 static struct census census_like(const struct msm_batch *batch, uint64_t count, double density) {
     const bool halves = recoder_of(batch, true).halves;
     const unsigned bits = natural_bits(&batch->group->constants()->r);

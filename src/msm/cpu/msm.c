@@ -1,8 +1,6 @@
-/*
- * Runs a batch on the thread pool: small MSMs side by side on one thread each, then the others one
+/* Runs a batch on the thread pool: small MSMs side by side on one thread each, then the others one
  * at a time on all threads. An MSM runs in passes, which bound its memory. A pass recodes its
- * terms, chooses windows that suit their lengths, and sums the windows in slices.
- */
+ * terms, chooses windows that suit their lengths, and sums the windows in slices. */
 #include <stdlib.h>
 
 #include "base/first_failure.h"

@@ -11,10 +11,8 @@ enum {
     BLOCKS_A_TASK = 2,
 };
 
-/*
- * An MSM of at most this many terms runs on one thread, beside others. That balances the load as
- * long as each thread gets several.
- */
+/* An MSM of at most this many terms runs on one thread, beside others. That balances the load as
+ * long as each thread gets several. */
 static inline uint64_t most_terms_alone(uint64_t total_terms, unsigned threads) {
     return MIN(total_terms / (3 * threads), PASS_TERMS / threads);
 }

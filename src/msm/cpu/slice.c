@@ -1,12 +1,10 @@
-/*
- * A slice is worked in tiles: one large window, or enough small ones to keep the adder busy.
+/* A slice is worked in tiles: one large window, or enough small ones to keep the adder busy.
  *
  * Digits send bases to buckets, and bucket v must then count v times. Write v = high 2^k + low and
  * send its point to bucket `low` of one smaller set and to bucket `high` of another, worth 2^k
  * times as much; repeat until each set is a single bucket. That takes the two additions a bucket of
  * the usual running sum, but they are independent and so share inversions too. What remains is a
- * point for each bit, for Horner's rule.
- */
+ * point for each bit, for Horner's rule. */
 #include "msm/cpu/slice.h"
 
 #include <string.h>
@@ -89,10 +87,8 @@ static void send_digits(struct adder *adder, const struct recoded_term *terms, s
     }
 }
 
-/*
- * Clips `position` to a window whose entries start at `line`. A slice takes the same fraction of
- * every block's terms, so its work is even wherever the non-zero terms lie.
- */
+/* Clips `position` to a window whose entries start at `line`. A slice takes the same fraction of
+ * every block's terms, so its work is even wherever the non-zero terms lie. */
 static uint64_t clip(uint64_t position, uint64_t line, struct window window) {
     return MIN(MAX(position, line) - line, window.entries);
 }
@@ -154,10 +150,8 @@ static void weigh_buckets(struct slice *slice, const struct tile *tile) {
     }
 }
 
-/*
- * Sums one tile. Its windows start at entry `line`, and `entries` of their entries are in the
- * slice.
- */
+/* Sums one tile. Its windows start at entry `line`, and `entries` of their entries are in the
+ * slice. */
 static wmsm_status sum_tile(struct slice *slice, const struct tile *tile, uint64_t line,
                             uint64_t entries) {
     const struct cpu_pass *pass = slice->pass;

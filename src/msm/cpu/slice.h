@@ -1,7 +1,5 @@
-/*
- * One task of Pippenger's method. The digits of all windows, lowest window first, form one sequence
- * of entries; a slice is a range of that sequence.
- */
+/* One task of Pippenger's method. The digits of all windows, lowest window first, form one sequence
+ * of entries; a slice is a range of that sequence. */
 #ifndef WMSM_MSM_CPU_SLICE_H
 #define WMSM_MSM_CPU_SLICE_H
 

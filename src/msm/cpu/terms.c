@@ -59,10 +59,8 @@ unsigned split_in_halves(const struct recoder *recoder, uint64_t *k) {
     return first_sign | (unsigned)half_difference(k + 2, gain, loss) << 1;
 }
 
-/*
- * Reduces `k` to its residue mod r nearest zero, and returns the sign. The loop is short, since
- * only test groups have r far below 2^256.
- */
+/* Reduces `k` to its residue mod r nearest zero, and returns the sign. The loop is short, since
+ * only test groups have r far below 2^256. */
 static unsigned reduce(const struct recoder *recoder, uint64_t *k) {
     const uint64_t *r = recoder->r;
     const unsigned order_bits = words_bits(r, SCALAR_WORDS);

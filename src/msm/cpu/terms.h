@@ -1,8 +1,6 @@
-/*
- * The terms of an MSM, recoded for cutting into digits. Scalars are made as short as the group
+/* The terms of an MSM, recoded for cutting into digits. Scalars are made as short as the group
  * allows and sorted by length, so that a high window can skip the short ones. Terms with a zero
- * scalar or a base at infinity are dropped.
- */
+ * scalar or a base at infinity are dropped. */
 #ifndef WMSM_MSM_CPU_TERMS_H
 #define WMSM_MSM_CPU_TERMS_H
 

@@ -21,11 +21,9 @@ static uint64_t window_cost(uint64_t entries, unsigned width) {
     return entries - (entries >> width) + misses + bucket_cost(width);
 }
 
-/*
- * Chooses the cheapest widths by dynamic programming from the top bit down. Each boundary between
+/* Chooses the cheapest widths by dynamic programming from the top bit down. Each boundary between
  * two threads' slices duplicates one window's buckets; that cost is spread over the windows in
- * proportion to their width.
- */
+ * proportion to their width. */
 static void choose_widths(uint8_t *widths, const struct census *census, unsigned bits,
                           unsigned cuts) {
     uint64_t costs[SCALAR_BITS + 2];

@@ -1,7 +1,5 @@
-/*
- * The last, serial steps of the bucket reduction, which a CPU core runs faster than a GPU thread: a
- * few additions for each row of buckets, and one doubling for each bit.
- */
+/* The last, serial steps of the bucket reduction, which a CPU core runs faster than a GPU thread: a
+ * few additions for each row of buckets, and one doubling for each bit. */
 #ifndef WMSM_MSM_GPU_FINISH_H
 #define WMSM_MSM_GPU_FINISH_H
 

@@ -67,7 +67,8 @@ static void record(struct steps *steps, const struct launch *launch) {
                                 .rows = launch->rows};
     for (size_t i = 0; kernel_infos[launch->kernel].kernel.access[i]; i++)
         dispatch.buffers[i] = recorder_buffer(recorder, launch->buffers[i]);
-    memcpy(dispatch.params, launch->params, sizeof dispatch.params);
+    _Static_assert(sizeof launch->params <= sizeof dispatch.params, "the parameters fit");
+    memcpy(dispatch.params, &launch->params, sizeof launch->params);
     run_dispatch(&recorder->run, &dispatch);
 }
 

@@ -29,10 +29,8 @@ struct change {
     int window_by; /* bits more or less than the planner's window */
 };
 
-/*
- * The changes most likely to help come first. G stays below the workgroup size, at which some
- * devices have been lost.
- */
+/* The changes most likely to help come first. G stays below the workgroup size, at which some
+ * devices have been lost. */
 static const struct change changes[] = {
     {0},
     {.accumulator = WMSM_ACCUMULATOR_XYZZ},
@@ -99,10 +97,8 @@ static bool was_tried(const struct tuning_job *tuning, const struct variant *var
     return false;
 }
 
-/*
- * Returns false if the budget is spent, the variant was tried already, or the adapter or group does
- * not support it. Settings fixed by the context's tuning are not changed.
- */
+/* Returns false if the budget is spent, the variant was tried already, or the adapter or group does
+ * not support it. Settings fixed by the context's tuning are not changed. */
 static bool make_candidate(struct tuning_job *tuning, const struct change *change,
                            struct variant *variant) {
     wmsm_context *context = tuning->job.context;

@@ -12,20 +12,20 @@
 struct Params {
     launch: Launch,
     order: Scalar,
-    reduces: u32, // the bases have order `order`
+    reduces: u32, // 1: the bases have order `order`, so scalars may be reduced
     scalar_count: u32,
     piece_count: u32,
-    copies: u32,       // of each base
-    copy_step: u32,    // from one that is used to the next, which is 2^(the bits of all windows) times it
-    digits_each: u32,  // of a scalar in this pass
-    base_quads: u32,   // the 16-byte words of a base,
-    marker_quad: u32,  // and the one whose top marks the identity
+    copies: u32,       // stored of each base
+    copy_step: u32,    // between the copies in use; each is 2^(all windows' bits) times the last
+    digits_each: u32,  // digits of one scalar in this pass
+    base_quads: u32,   // the size of a base, in 16-byte words
+    marker_quad: u32,  // which of those words can hold IDENTITY_MARK
     windows: u32,
-    first_wide: u32,   // windows from here on have one bit more, and `wide_keys` keys
-    narrow_bits: u32,
-    narrow_radix: u32,
-    narrow_keys: u32,
-    wide_keys: u32,
+    first_long: u32,   // windows from here on have one bit more, and `long_keys` keys
+    short_bits: u32,
+    short_radix: u32,
+    short_keys: u32,
+    long_keys: u32,
     first_window: u32, // of this pass
     window_count: u32,
     sparse: u32,
@@ -115,10 +115,10 @@ fn cut(index: u32, first_position: u32) -> u32 {
         var first_key = piece.first_key;
         for (var window = 0u; window < params.windows; window++) {
             if sparse && all((rest.value.low | rest.value.high | vec4u(carry)) == vec4u()) { return position; }
-            let wide = window >= params.first_wide;
-            let radix = select(params.narrow_radix, 2 * params.narrow_radix, wide);
+            let is_long = window >= params.first_long;
+            let radix = select(params.short_radix, 2 * params.short_radix, is_long);
             let digit = (rest.value.low.x & (radix - 1)) + carry;
-            rest.value = drop_bits(rest.value, params.narrow_bits + u32(wide));
+            rest.value = drop_bits(rest.value, params.short_bits + u32(is_long));
             let negative = digit > (radix >> 1);
             carry = u32(negative);
             if window - params.first_window >= params.window_count { continue; }
@@ -131,7 +131,7 @@ fn cut(index: u32, first_position: u32) -> u32 {
                 if position < params.room { entries[position] = vec2u(key, value); }
                 position += stride;
             }
-            first_key += select(params.narrow_keys, params.wide_keys, wide);
+            first_key += select(params.short_keys, params.long_keys, is_long);
         }
     }
     return position;

@@ -51,19 +51,30 @@ static void decode_step(const struct load_plan *plan, uint32_t count, uint32_t f
         .stage = WMSM_STAGE_UPLOAD,
         .threads = count,
         .buffers = {BUFFER_INPUT, BUFFER_BASES},
-        .params = {first[0], first[1], layout->offsets[1][0], layout->offsets[1][1], count,
-                   first_point, first_base, plan->copies, layout->bytes, layout->padding,
-                   layout->big_endian, layout->unreduced, layout->flag_offset, layout->flag_mask,
-                   layout->flag_shift, tags, layout->fill_is_infinity ? layout->fill : NO_FILL,
-                   plan->check != WMSM_CHECK_NONE, layout->sign_is_parity},
+        .params.raw_points = {.offsets = {first[0], first[1], layout->offsets[1][0],
+                                          layout->offsets[1][1]},
+                              .count = count,
+                              .first_point = first_point,
+                              .first_base = first_base,
+                              .copies = plan->copies,
+                              .point_bytes = layout->bytes,
+                              .padding = layout->padding,
+                              .big_endian = layout->big_endian,
+                              .unreduced = layout->unreduced,
+                              .flag_offset = layout->flag_offset,
+                              .flag_mask = layout->flag_mask,
+                              .flag_shift = layout->flag_shift,
+                              .tags = tags,
+                              .fill = layout->fill_is_infinity ? layout->fill : NO_FILL,
+                              .checks_curve = plan->check != WMSM_CHECK_NONE,
+                              .sign_is_parity = layout->sign_is_parity},
     };
 
-    enum { TO_MONTGOMERY = 20 }; /* the next 16-byte boundary */
     const natural one = natural_of(1);
     const int radix_bits = (int)(plan->limbs->count * plan->limbs->bits);
     const natural scale =
         natural_scale(&one, 2 * radix_bits - (int)layout->montgomery_bits, &group->constants()->p);
-    memcpy(launch.params + TO_MONTGOMERY, scale.words, group->element_bytes);
+    memcpy(launch.params.raw_points.to_montgomery, scale.words, group->element_bytes);
     steps_add(steps, &launch);
 }
 
@@ -72,18 +83,27 @@ void load_steps(const struct load_plan *plan, uint32_t count, uint32_t first_poi
     const struct group *group = plan->variant.group;
     decode_step(plan, count, first_point, first_base, steps);
     if (plan->check == WMSM_CHECK_SUBGROUP && !group->prime_order)
-        steps_add(steps,
-                  &(struct launch){.kernel = KERNEL_SUBGROUP,
-                                   .stage = WMSM_STAGE_UPLOAD,
-                                   .threads = count,
-                                   .buffers = {BUFFER_BASES},
-                                   .params = {count, first_point, first_base, plan->copies}});
+        steps_add(steps, &(struct launch){
+                             .kernel = KERNEL_SUBGROUP,
+                             .stage = WMSM_STAGE_UPLOAD,
+                             .threads = count,
+                             .buffers = {BUFFER_BASES},
+                             .params.subgroup = {.count = count,
+                                                 .first_point = first_point,
+                                                 .first_base = first_base,
+                                                 .copies = plan->copies},
+                         });
     if (plan->copies > 1) {
         const unsigned bits = bits_per_copy(group, plan->in_subgroup, plan->copies);
-        steps_add(steps, &(struct launch){.kernel = KERNEL_MULTIPLES,
-                                          .stage = WMSM_STAGE_UPLOAD,
-                                          .threads = count,
-                                          .buffers = {BUFFER_BASES},
-                                          .params = {count, first_base, plan->copies, bits}});
+        steps_add(steps, &(struct launch){
+                             .kernel = KERNEL_MULTIPLES,
+                             .stage = WMSM_STAGE_UPLOAD,
+                             .threads = count,
+                             .buffers = {BUFFER_BASES},
+                             .params.multiples = {.count = count,
+                                                  .first_base = first_base,
+                                                  .copies = plan->copies,
+                                                  .bits = bits},
+                         });
     }
 }

@@ -28,7 +28,7 @@ enum buffer_role {
     BUFFERS
 };
 
-/* Which of a plan's three free sizes a buffer grows with. */
+/* Which of a plan's three adjustable sizes a buffer grows with. */
 enum dimension { FIXED, BY_PASS, BY_CHUNK, BY_THREADS, DIMENSIONS };
 
 struct role_info {

@@ -50,7 +50,7 @@ static void size_buffers(struct plan *plan) {
 
 static uint32_t halved(uint32_t size) { return size - size / 2; }
 
-/* False if it is at its least. */
+/* Makes the plan smaller in one dimension. False if that is at its minimum already. */
 static bool shrink(struct plan *plan, enum dimension dimension) {
     uint32_t *size = &plan->threads;
     if (dimension == BY_CHUNK) size = &plan->max_chunk;
@@ -65,7 +65,8 @@ static uint64_t head_bytes(const struct plan *plan) {
     return plan->bytes[BUFFER_BUCKETS] - plan_keys(plan) * element_bytes(plan).projective;
 }
 
-/* What has to shrink for the sake of a binding, a grid or an index; DIMENSIONS if nothing. */
+/* The dimension that must shrink for a binding, a grid or an index to fit; DIMENSIONS if all
+ * fit. */
 static enum dimension past_a_limit(const struct plan *plan) {
     const wmsm_limits *limits = &plan->input.limits;
     const uint64_t widest_row = (uint64_t)limits->max_workgroups_per_dimension *
@@ -94,7 +95,7 @@ static bool shrink_for_time(struct plan *plan) {
            ((double)plan_entries(plan) > additions && shrink(plan, BY_CHUNK));
 }
 
-/* Along the dimension that takes the most memory and can still shrink. */
+/* Shrinks the dimension that takes the most memory, among those that can still shrink. */
 static bool shrink_for_memory(struct plan *plan) {
     uint64_t shares[DIMENSIONS] = {0};
     for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++)

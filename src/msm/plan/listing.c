@@ -103,7 +103,7 @@ static void record_shape(wmsm_plan *out, const struct plan *plan) {
         out->job_buffer_count + (uint32_t)divide_up(out->resident_bytes, out->segment_bytes);
 }
 
-/* All of the planner's input but the MSMs. */
+/* Fills in the planner's input, except for the MSMs. */
 static wmsm_status describe_input(wmsm_plan *out, const struct group *group,
                                   const wmsm_plan_query *query, struct limbs *limbs,
                                   struct plan_input *input, wmsm_error *error) {

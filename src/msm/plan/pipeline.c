@@ -1,4 +1,4 @@
-/* The steps of the MSM pipeline. Each `.params` follows its kernel's Params, field by field. */
+/* The steps of the MSM pipeline. */
 #include <string.h>
 
 #include "base/integer.h"
@@ -13,7 +13,8 @@ struct stream {
     const struct plan *plan;
     const struct pass *pass;
     uint32_t keys, entries;
-    unsigned bits, levels; /* of the sort: neighbours' keys differ in so many bits */
+    /* the low bits of the keys that must be sorted, and in how many levels */
+    unsigned bits, levels;
 };
 
 static uint32_t keys_of(const struct plan *plan, const struct pass *pass) {
@@ -24,7 +25,12 @@ static void clear(enum buffer_role buffer, uint64_t bytes, struct steps *steps) 
     const uint32_t words = (uint32_t)divide_up(bytes, 16);
     const uint32_t threads = (uint32_t)divide_up(words, 4);
     steps_add(steps, &(struct launch){
-                         KERNEL_CLEAR, WMSM_STAGE_SORT, threads, 0, {buffer}, {words, threads}});
+                         .kernel = KERNEL_CLEAR,
+                         .stage = WMSM_STAGE_SORT,
+                         .threads = threads,
+                         .buffers = {buffer},
+                         .params.clear = {.words = words, .threads = threads},
+                     });
 }
 
 static struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
@@ -49,7 +55,6 @@ static enum buffer_role entries_after(unsigned levels) { return BUFFER_ENTRIES_0
 
 static void cut_digits(const struct stream *stream, const struct chunk *chunk,
                        struct steps *steps) {
-    enum { ORDER_WORDS = 8 };
     const struct plan_input *input = &stream->plan->input;
     const struct group *group = input->variant.group;
     const struct windows *windows = &stream->plan->windows;
@@ -58,26 +63,27 @@ static void cut_digits(const struct stream *stream, const struct chunk *chunk,
         .stage = WMSM_STAGE_SORT,
         .threads = chunk->scalar_count,
         .buffers = {BUFFER_INPUT, BUFFER_PIECES, BUFFER_BASES, entries_after(0)},
-        .params = {[ORDER_WORDS] = scalars_are_reduced(group, input->in_subgroup),
-                   chunk->scalar_count,
-                   chunk->piece_count,
-                   input->copies,
-                   input->copies / stream->plan->copies,
-                   stream->plan->copies * stream->pass->window_count,
-                   base_bytes(group) / 16,
-                   group->element_bytes / 16 - 1,
-                   windows->count,
-                   windows->first_long,
-                   windows->short_bits,
-                   1U << windows->short_bits,
-                   1U << windows->row_bits,
-                   windows->long_rows << windows->row_bits,
-                   stream->pass->first_window,
-                   stream->pass->window_count,
-                   is_sparse(input),
-                   stream->entries},
+        .params.digits = {.reduces = scalars_are_reduced(group, input->in_subgroup),
+                          .scalar_count = chunk->scalar_count,
+                          .piece_count = chunk->piece_count,
+                          .copies = input->copies,
+                          .copy_step = input->copies / stream->plan->copies,
+                          .digits_each = stream->plan->copies * stream->pass->window_count,
+                          .base_quads = base_bytes(group) / 16,
+                          .marker_quad = group->element_bytes / 16 - 1,
+                          .windows = windows->count,
+                          .first_long = windows->first_long,
+                          .short_bits = windows->short_bits,
+                          .short_radix = 1U << windows->short_bits,
+                          .short_keys = 1U << windows->row_bits,
+                          .long_keys = windows->long_rows << windows->row_bits,
+                          .first_window = stream->pass->first_window,
+                          .window_count = stream->pass->window_count,
+                          .sparse = is_sparse(input),
+                          .room = stream->entries},
     };
-    memcpy(launch.params, group->constants()->r.words, ORDER_WORDS * sizeof(uint32_t));
+    memcpy(launch.params.digits.order, group->constants()->r.words,
+           sizeof launch.params.digits.order);
     steps_add(steps, &launch);
 }
 
@@ -95,21 +101,26 @@ static void sort_level(const struct stream *stream, unsigned level, unsigned par
         .stage = WMSM_STAGE_SORT,
         .threads = divide_up(stream->entries, TILE_ENTRIES),
         .buffers = {entries_after(level), BUFFER_COUNTS, entries_after(level + 1)},
-        .params = {level, shift, stream->entries, ~(aligned_bins - 1), parent_bins - aligned_bins},
+        .params.tile = {.level = level,
+                        .shift = shift,
+                        .room = stream->entries,
+                        .anchor_mask = ~(aligned_bins - 1),
+                        .anchor_back = parent_bins - aligned_bins},
     };
     steps_add(steps, &launch);
-    steps_add(steps, &(struct launch){KERNEL_SCAN,
-                                      WMSM_STAGE_SORT,
-                                      quads,
-                                      0,
-                                      {BUFFER_COUNTS, BUFFER_CURSORS},
-                                      {level, quads}});
+    steps_add(steps, &(struct launch){
+                         .kernel = KERNEL_SCAN,
+                         .stage = WMSM_STAGE_SORT,
+                         .threads = quads,
+                         .buffers = {BUFFER_COUNTS, BUFFER_CURSORS},
+                         .params.scan = {.level = level, .quads = quads},
+                     });
     launch.kernel = KERNEL_SCATTER;
     launch.buffers[1] = BUFFER_CURSORS;
     steps_add(steps, &launch);
 }
 
-/* Most significant bits first. */
+/* A radix sort, from the most significant bits down. */
 static void sort(const struct stream *stream, struct steps *steps) {
     for (unsigned level = 0, bits = stream->bits; level < stream->levels; level++) {
         const unsigned shift = bits - (unsigned)divide_up(bits, stream->levels - level);
@@ -120,47 +131,56 @@ static void sort(const struct stream *stream, struct steps *steps) {
 
 static void merge(const struct stream *stream, uint32_t slices, struct steps *steps) {
     for (uint32_t first = 0, count = slices; count > 1;) {
-        steps_add(steps, &(struct launch){KERNEL_MERGE,
-                                          WMSM_STAGE_MERGE,
-                                          (uint64_t)TEAM_THREADS * count,
-                                          0,
-                                          {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
-                                          {stream->keys, first, count}});
+        steps_add(steps,
+                  &(struct launch){
+                      .kernel = KERNEL_MERGE,
+                      .stage = WMSM_STAGE_MERGE,
+                      .threads = (uint64_t)TEAM_THREADS * count,
+                      .buffers = {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
+                      .params.merge = {.first_head = stream->keys, .first = first, .count = count},
+                  });
         first += count;
         count = (uint32_t)divide_up(count, merge_fan_in(stream->plan));
     }
 }
 
-/* Meanwhile `fetched` scalars move from `upload` to the input buffer. */
+/* Adds the sorted stream to the buckets. The same dispatch copies `fetched` scalars from `upload`
+ * to the input buffer. */
 static void accumulate(const struct stream *stream, enum buffer_role upload, uint32_t fetched,
                        struct steps *steps) {
     const enum kernel_id kernel = accumulator_kernel(stream->plan->input.variant.accumulator);
     const bool affine = kernel != KERNEL_XYZZ;
     const struct slicing slicing = slicing_of(stream->plan, stream->entries);
-    const enum buffer_role source =
-        fetched ? upload : BUFFER_PIECES; /* something has to be bound */
-    steps_add(steps,
-              &(struct launch){
-                  .kernel = kernel,
-                  .stage = WMSM_STAGE_ACCUMULATE,
-                  .threads = slicing.threads,
-                  .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
-                              BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
-                              affine ? BUFFER_WALKERS : BUFFER_INPUT},
-                  .params = {stream->levels, slicing.slices, slicing.shortest, slicing.threads,
-                             stream->keys, fetched * (SCALAR_BYTES / 16), stream->entries},
-              });
+    /* With nothing to fetch, any buffer will do for that binding. */
+    const enum buffer_role source = fetched ? upload : BUFFER_PIECES;
+    steps_add(steps, &(struct launch){
+                         .kernel = kernel,
+                         .stage = WMSM_STAGE_ACCUMULATE,
+                         .threads = slicing.threads,
+                         .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
+                                     BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
+                                     affine ? BUFFER_WALKERS : BUFFER_INPUT},
+                         .params.slices = {.stream = stream->levels,
+                                           .slices = slicing.slices,
+                                           .shortest_slice = slicing.shortest,
+                                           .threads = slicing.threads,
+                                           .first_head = stream->keys,
+                                           .fetch_words = fetched * (SCALAR_BYTES / 16),
+                                           .room = stream->entries},
+                     });
     if (affine)
-        steps_add(steps, &(struct launch){KERNEL_FOLD,
-                                          WMSM_STAGE_MERGE,
-                                          stream->keys,
-                                          0,
-                                          {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
-                                          {stream->keys}});
+        steps_add(steps, &(struct launch){
+                             .kernel = KERNEL_FOLD,
+                             .stage = WMSM_STAGE_MERGE,
+                             .threads = stream->keys,
+                             .buffers = {BUFFER_RUN_SUMS, BUFFER_BUCKETS},
+                             .params.fold = {.keys = stream->keys},
+                         });
     merge(stream, slicing.slices, steps);
 }
 
-/* In a plan that fetches, a chunk's sums wait for the next chunk's submission. */
+/* In a plan that fetches, a chunk is accumulated in the next chunk's submission, so that it can
+ * fetch that chunk's scalars. */
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
                       enum buffer_role upload, struct steps *steps) {
     const struct stream stream = stream_of(plan, pass, chunk->scalar_count);
@@ -187,26 +207,36 @@ void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_
     const struct reduction reduction = reduction_of(plan);
     const uint32_t rows = pass->msm_count * pass->rows_per_msm;
     const uint32_t total = rows << reduction.segment_bits;
-    steps_add(steps, &(struct launch){KERNEL_SEGMENT_SUMS,
-                                      WMSM_STAGE_REDUCE,
-                                      total,
-                                      0,
-                                      {BUFFER_BUCKETS, BUFFER_SUMS},
-                                      {rows, 1U << reduction.segment_bits, reduction.segment_bits,
-                                       1U << reduction.length_bits}});
+    steps_add(steps, &(struct launch){
+                         .kernel = KERNEL_SEGMENT_SUMS,
+                         .stage = WMSM_STAGE_REDUCE,
+                         .threads = total,
+                         .buffers = {BUFFER_BUCKETS, BUFFER_SUMS},
+                         .params.segment_sums = {.rows = rows,
+                                                 .segments = 1U << reduction.segment_bits,
+                                                 .segment_bits = reduction.segment_bits,
+                                                 .length = 1U << reduction.length_bits},
+                     });
     for (unsigned level = 0; level < reduction.segment_bits; level++) {
         const uint32_t half = total >> (level + 1);
-        steps_add(steps, &(struct launch){KERNEL_COMBINE,
-                                          WMSM_STAGE_REDUCE,
-                                          (uint64_t)TEAM_THREADS * half,
-                                          level + 2,
-                                          {BUFFER_SUMS},
-                                          {total, half}});
+        steps_add(steps, &(struct launch){
+                             .kernel = KERNEL_COMBINE,
+                             .stage = WMSM_STAGE_REDUCE,
+                             .threads = (uint64_t)TEAM_THREADS * half,
+                             .rows = level + 2,
+                             .buffers = {BUFFER_SUMS},
+                             .params.combine = {.total = total, .half = half},
+                         });
     }
-    steps_add(steps, &(struct launch){KERNEL_EXPORT,
-                                      WMSM_STAGE_REDUCE,
-                                      (uint64_t)4 * rows,
-                                      reduction.results,
-                                      {BUFFER_SUMS, BUFFER_EXPORTED},
-                                      {rows, total, reduction.results, seal}});
+    steps_add(steps, &(struct launch){
+                         .kernel = KERNEL_EXPORT,
+                         .stage = WMSM_STAGE_REDUCE,
+                         .threads = (uint64_t)4 * rows,
+                         .rows = reduction.results,
+                         .buffers = {BUFFER_SUMS, BUFFER_EXPORTED},
+                         .params.export = {.rows = rows,
+                                           .total = total,
+                                           .results = reduction.results,
+                                           .seal = seal},
+                     });
 }

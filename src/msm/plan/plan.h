@@ -11,21 +11,22 @@
 #include "msm/plan/variant.h"
 #include "msm/plan/windows.h"
 
-/* With these the self-test sends a small job down the paths of a large one. 0 is no cap. */
+/* Overrides with which the self-test sends a small job down the paths of a large one. 0 means no
+ * override. */
 struct plan_caps {
     uint32_t pass_windows;
-    uint32_t level_bits; /* of the sort */
-    uint32_t slice;      /* the shortest */
-    uint32_t digits;     /* that a sparse stream has room for */
-    uint32_t copies;     /* that are used: exactly so many */
+    uint32_t level_bits; /* the most key bits that one level sorts */
+    uint32_t slice;      /* the fewest entries in a slice */
+    uint32_t digits;     /* the capacity of a sparse stream */
+    uint32_t copies;     /* the number of precomputed copies to use */
 };
 
 struct plan_input {
     struct variant variant;
     const struct limbs *limbs;
     wmsm_limits limits;
-    uint64_t budget;  /* bytes, resident bases aside */
-    double additions; /* that one submission has time for */
+    uint64_t budget;  /* bytes of GPU memory, not counting resident bases */
+    double additions; /* the most point additions in one submission */
     const struct msm_terms *msms;
     uint32_t msm_count;
     double density;
@@ -33,26 +34,26 @@ struct plan_input {
     uint32_t copies;
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
     bool kernels_read_uploads;
-    bool lone_thread; /* on the host, which then stages scalars no faster than a GPU adds them */
+    bool lone_thread; /* the host has one thread, so it stages scalars no faster than a GPU adds */
     struct plan_caps caps;
 };
 
 struct plan {
     struct plan_input input;
-    uint32_t copies; /* of each base that it uses, evenly spaced: a divisor of the input's */
+    uint32_t copies; /* copies of each base in use; it divides input.copies */
     struct windows windows;
     uint32_t pass_msms, pass_windows; /* the most in a pass */
     uint32_t first_chunk, max_chunk;  /* in scalars */
-    uint32_t threads;                 /* the most that accumulate */
-    uint32_t uploads;                 /* buffers in the ring */
+    uint32_t threads;                 /* the most GPU threads in the accumulator */
+    uint32_t uploads;                 /* upload buffers */
     uint32_t vectors;                 /* MSMs whose scalars lie on the device already */
-    uint64_t most_digits;             /* that a pass of sparse scalars is expected to have */
-    bool fetches;                     /* the sums of one chunk fetch the scalars of the next */
+    uint64_t most_digits;             /* the expected bound on a sparse pass's non-zero digits */
+    bool fetches;                     /* each chunk's accumulator also uploads the next chunk */
     uint64_t segment_points;
     uint64_t bytes[BUFFERS];
 };
 
-/* Of all its buffers. */
+/* The total size of the plan's buffers. */
 uint64_t plan_bytes(const struct plan *plan);
 
 struct pass {
@@ -66,10 +67,10 @@ struct chunk {
     uint64_t segment;
     uint32_t scalar_count, piece_count;
     bool first, last; /* of its pass */
-    /* The one before it. */
+    /* The previous chunk. */
     uint64_t previous_segment;
     uint32_t previous_count;
-    /* Where the next one starts. */
+    /* Where the next chunk starts. */
     uint32_t next_msm, next_size;
     uint64_t next_term, terms_done;
 };

@@ -10,15 +10,15 @@
 #include "msm/plan/shapes.h"
 
 enum {
-    SMALLEST_CHUNK = 1 << 16, /* that is worth a submission, if limits allow it */
+    SMALLEST_CHUNK = 1 << 16, /* smaller ones do not repay a submission */
     LARGEST_CHUNK = 1 << 21,
     FIRST_CHUNK_SHARE = 8,
-    SMALLEST_ROOM = 1 << 14, /* for digits: less would save nothing */
-    COMPACT_KEYS = 4, /* for each thread: with more, empty buckets cost more than extra rows */
+    SMALLEST_ROOM = 1 << 14, /* digits in a sparse stream; fewer would save nothing */
+    COMPACT_KEYS = 4,        /* buckets per thread past which the compact layout of rows pays */
 };
 
-/* The plan's time, in mixed additions on a busy device. A step that waits on the one before it
- * costs as much as half an addition in every thread. */
+/* Estimates the plan's time, in mixed additions on a busy device. Each step that depends on the one
+ * before it is priced as half an addition in every thread. */
 static double cost_of(const struct plan *plan, uint64_t terms) {
     const struct plan_input *input = &plan->input;
     const struct reduction reduction = reduction_of(plan);
@@ -48,7 +48,8 @@ static uint64_t most_digits(const struct plan_input *input, unsigned digits_each
     return MAX(terms * (1 + (uint64_t)ceil(share * digits_each)), SMALLEST_ROOM);
 }
 
-/* That the windows cover, if so many copies of each base share the scalar. */
+/* The bits that the windows must cover when each scalar is split over `copies` copies of its
+ * base. */
 static unsigned bits_with(const struct plan_input *input, uint32_t copies) {
     const struct group *group = input->variant.group;
     if (copies == 1) return bits_per_copy(group, input->in_subgroup, 1);
@@ -87,8 +88,9 @@ static struct plan largest_plan(const struct search *search, uint32_t copies, un
     if (plan_keys(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
         plan.windows = windows_cut(bits, windows, true);
 
-    /* Few large chunks touch the buckets least; halves keep the sort's buffers moderate. A slow
-     * host leaves the GPU less to do at the end with quarters. */
+    /* Large chunks touch each bucket least often, and half the job keeps the sort's buffers
+     * moderate. A single host thread uses quarters, so that less work remains after the last
+     * upload. */
     uint64_t chunk = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
     if (input->lone_thread) chunk /= 2;
     if (is_sparse(input) || !stages) chunk = terms;
@@ -122,18 +124,18 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
     return WMSM_OK;
 }
 
-static unsigned narrowest_window(const struct variant *variant) {
+static unsigned smallest_window(const struct variant *variant) {
     return variant->window ? variant->window : WMSM_MIN_WINDOW;
 }
 
 static void try_windows(struct search *search, uint32_t copies) {
     const struct plan_input *input = search->input;
     const uint64_t points = search->terms * copies;
-    /* No window pays that has many more buckets than an MSM has points. */
+    /* A window with many more buckets than an MSM has points never pays. */
     const unsigned useful = log2_up(points / MAX(input->msm_count, 1)) + 1;
     const unsigned widest =
         input->variant.window ? input->variant.window : MIN(MAX(useful, 4), WMSM_MAX_WINDOW);
-    for (unsigned window = widest; window >= narrowest_window(&input->variant); window--) {
+    for (unsigned window = widest; window >= smallest_window(&input->variant); window--) {
         const unsigned count = (unsigned)divide_up(bits_with(input, copies), window);
         if ((double)points * count * input->density > search->cost) break;
         struct plan candidate = largest_plan(search, copies, count);
@@ -143,7 +145,7 @@ static void try_windows(struct search *search, uint32_t copies) {
     }
 }
 
-/* A copy's bits make whole windows, and with many copies those may have to be narrow: 32 bits are
+/* A copy's bits make whole windows, and with many copies those may have to be short: 32 bits are
  * two windows of 16, where 64 are three of 22. So a large sum can do better with fewer. */
 static void try_copies(struct search *search) {
     const uint32_t kept = search->input->copies, fixed = search->input->caps.copies;
@@ -164,13 +166,13 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
         return fail(error, WMSM_ERROR_LIMIT,
                     "a window of %u bits does not fit the %" PRIu64
                     " bytes that the memory budget leaves",
-                    narrowest_window(variant), input->budget);
+                    smallest_window(variant), input->budget);
     if (search.cost == INFINITY)
         return fail(
             error, WMSM_ERROR_LIMIT,
             "the buckets of a window of %u bits fit neither the memory budget nor a binding "
             "of %" PRIu64 " bytes",
-            narrowest_window(variant), binding_limit(&input->limits));
+            smallest_window(variant), binding_limit(&input->limits));
 
     /* A small first chunk sets the GPU to work while the host stages the next. Sparse scalars
      * leave too little work to hide anything behind. */

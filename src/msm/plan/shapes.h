@@ -5,21 +5,21 @@
 #include "msm/plan/plan.h"
 
 struct element_bytes {
-    uint32_t affine, projective; /* as limbs */
+    uint32_t affine, projective; /* a point, as limbs */
     uint32_t vectors;            /* a coordinate, padded */
     uint32_t exported;           /* a projective point in the host's form */
 };
 
 struct element_bytes element_bytes(const struct plan *plan);
 
-/* The room for the digits of so many scalars in so many windows. */
+/* The entries that a stream needs for the digits of `scalars` scalars in `windows` windows. */
 uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows);
 
 struct slicing {
     uint32_t threads, slices, shortest;
 };
 
-/* For a stream of at most `entries`. Fewer entries never get more slices. */
+/* How a stream of at most `entries` is cut into slices. Fewer entries never get more slices. */
 struct slicing slicing_of(const struct plan *plan, uint64_t entries);
 
 /* Whether most scalars are small or zero. Such jobs have crowded buckets and little to add, and
@@ -38,7 +38,7 @@ struct reduction {
 /* The same for every pass of a plan. */
 struct reduction reduction_of(const struct plan *plan);
 
-/* Of its largest pass and chunk. */
+/* The sizes of the plan's largest pass and chunk. */
 uint64_t plan_rows(const struct plan *plan);
 uint64_t plan_keys(const struct plan *plan);
 uint64_t plan_entries(const struct plan *plan);

@@ -4,6 +4,7 @@
 
 #include "gpu/run.h"
 #include "msm/kernels/kernels.h"
+#include "msm/kernels/params.h"
 #include "msm/plan/buffers.h"
 
 enum { STEP_MAX_BUFFERS = 6 };
@@ -12,16 +13,16 @@ struct launch {
     enum kernel_id kernel;
     wmsm_stage stage;
     uint64_t threads;
-    uint32_t rows;                                /* 0 for a 1-D dispatch */
-    enum buffer_role buffers[STEP_MAX_BUFFERS];   /* after the tally */
-    uint32_t params[PARAMS_WORDS - LAUNCH_WORDS]; /* the kernel's Params, after its Launch */
+    uint32_t rows;                              /* 0 for a 1-D dispatch */
+    enum buffer_role buffers[STEP_MAX_BUFFERS]; /* after the tally */
+    union msm_params params;
 };
 
-/* Where the planner sends its launches: to a GPU, or into a list for people to read. It is the head
- * of the receiver's own struct. */
+/* Where the planner sends its launches: to a GPU, or into a list for people to read. It is the
+ * first member of the receiver's own struct. */
 struct steps {
     void (*add)(struct steps *, const struct launch *);
-    uint32_t segment; /* of the bases, for the launches to come */
+    uint32_t segment; /* the segment of the bases that the next launches bind */
 };
 
 static inline void steps_add(struct steps *steps, const struct launch *launch) {

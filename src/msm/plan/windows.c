@@ -3,7 +3,7 @@
 #include "base/integer.h"
 #include "msm/batch.h"
 
-/* The kernel reduces by subtracting, which takes 2^256 / r turns. */
+/* The kernel reduces by repeated subtraction, up to 2^256 / r times, so r must be large. */
 bool scalars_are_reduced(const struct group *group, bool in_subgroup) {
     return in_subgroup && natural_bits(&group->constants()->r) > SCALAR_BITS - 8;
 }

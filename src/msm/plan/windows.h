@@ -22,10 +22,11 @@ bool scalars_are_reduced(const struct group *group, bool in_subgroup);
 /* The bits that the windows of one copy of the bases cover, the last carry included. */
 unsigned bits_per_copy(const struct group *group, bool in_subgroup, uint32_t copies);
 
-/* `compact` wastes no buckets; the other way leaves the host fewer rows to finish. */
+/* Cuts `bits` into `count` windows. With `compact` no bucket is left unused; without it the host
+ * has fewer rows to finish. */
 struct windows windows_cut(unsigned bits, unsigned count, bool compact);
 
-/* These two also take `count`, for the end of the last window. */
+/* `window` may equal `count`, which gives the end of the last window. */
 unsigned window_first_bit(const struct windows *windows, unsigned window);
 unsigned window_first_row(const struct windows *windows, unsigned window);
 

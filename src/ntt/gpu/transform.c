@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "ntt/kernels/kernels.h"
+#include "ntt/kernels/params.h"
 #include "ntt/plan.h"
 
 enum { MOST_KEPT = 8, PRODUCTS_AN_ADDITION = 10 };

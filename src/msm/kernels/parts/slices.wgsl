@@ -7,7 +7,7 @@
 
 struct Params {
     launch: Launch,
-    stream: u32, // its place among the tally's lengths
+    stream: u32, // the index of the stream's length in tally.lengths
     slices: u32,
     shortest_slice: u32,
     threads: u32,

@@ -10,7 +10,7 @@ struct Params {
     launch: Launch,
     level: u32,
     shift: u32,
-    room: u32, // for entries; the tally says whether there are fewer
+    room: u32, // the most entries that the stream can hold; the tally has its length
     // Slot 0 counts the bin (that of the tile's first entry & anchor_mask) - anchor_back.
     anchor_mask: u32,
     anchor_back: u32,
