@@ -82,9 +82,11 @@ static struct plan largest_plan(const struct search *search, uint32_t copies, un
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
     };
     /* A buffer is free again when the submission that reads it has ended, and the host stages one
-     * upload ahead. Streamed points take a turn of their own. */
+     * upload ahead. Streamed points need a third buffer. So does a long job in a browser, where the
+     * host has one thread and learns milliseconds late that a buffer is free. */
     const bool stages = vectors < input->msm_count;
-    plan.uploads = input->streamed_point_bytes ? 3 : stages ? 2 : 0;
+    const bool learns_late = stages && input->lone_thread && terms > 4 * SMALLEST_CHUNK;
+    plan.uploads = input->streamed_point_bytes || learns_late ? 3 : stages ? 2 : 0;
     if (plan_keys(&plan) > COMPACT_KEYS * (uint64_t)plan.threads)
         plan.windows = windows_cut(bits, windows, true);
 
