@@ -23,6 +23,7 @@ struct subject {
     wmsm_ntt_request request;
     size_t bytes;
     uint8_t *input, *output, *answer;
+    uint8_t *spare; /* the output of untimed calls */
 };
 
 /* The answer is the CPU's, whose algorithm is not the GPU's. It counts only if the inverse
@@ -44,12 +45,24 @@ static bool find_answer(const struct subject *subject, struct failure *failure) 
             fail_system(failure, "the CPU's inverse transform did not undo its forward one"));
 }
 
-/* One checked call, with the time that the caller saw in `report->ms`. */
-static bool call(const struct subject *subject, wmsm_context *context, wmsm_report *report,
-                 struct failure *failure) {
+/* Calls with nothing between them, which keep a GPU busy enough to raise its clock. */
+static void warm_up(const struct subject *subject, wmsm_context *context, double ms,
+                    struct failure *failure) {
+    wmsm_ntt_request request = subject->request;
+    request.output = subject->spare;
+    wmsm_error error;
+    for (const double end = now_ms() + ms; now_ms() < end && !interrupted(failure);)
+        if (!succeeded(wmsm_ntt(context, &request, NULL, &error), &error, failure)) return;
+}
+
+/* One checked call, with the time that the caller saw in `report->ms`. Clearing and checking a long
+ * output leaves a GPU idle until its clock falls, so a warm-up comes after the clearing. */
+static bool call(const struct subject *subject, wmsm_context *context, double warm_up_ms,
+                 wmsm_report *report, struct failure *failure) {
     wmsm_error error;
     *report = WMSM_INIT(wmsm_report);
     memset(subject->output, 0xFF, subject->bytes);
+    warm_up(subject, context, warm_up_ms, failure);
     const double start = now_ms();
     const wmsm_status status = wmsm_ntt(context, &subject->request, report, &error);
     report->ms = now_ms() - start;
@@ -57,14 +70,6 @@ static bool call(const struct subject *subject, wmsm_context *context, wmsm_repo
     return memcmp(subject->output, subject->answer, subject->bytes) == 0 ||
            fail_system(failure, "a transform on %s came out wrong",
                        *report->adapter ? report->adapter : "the CPU");
-}
-
-/* Calls with nothing between them, which keep a GPU busy enough to raise its clock. */
-static void warm_up(const struct subject *subject, wmsm_context *context, double ms,
-                    struct failure *failure) {
-    wmsm_error error;
-    for (const double end = now_ms() + ms; now_ms() < end && !interrupted(failure);)
-        if (!succeeded(wmsm_ntt(context, &subject->request, NULL, &error), &error, failure)) return;
 }
 
 static json_t *row_of(const wmsm_report *first, const wmsm_report *warm, uint32_t runs,
@@ -90,17 +95,17 @@ static json_t *measure(const struct bench *bench, const struct subject *subject,
                        wmsm_context *context, struct failure *failure) {
     const struct engine *engine = &bench->variants->engine;
     wmsm_report first = {0}, *warm = allocate(bench->runs, sizeof *warm);
-    if (find_answer(subject, failure) && call(subject, context, &first, failure)) {
+    double warm_up_ms = 0;
+    if (find_answer(subject, failure) && call(subject, context, 0, &first, failure)) {
         wmsm_adapter adapter = WMSM_INIT(wmsm_adapter);
         const bool has_clock = first.device == WMSM_DEVICE_GPU &&
                                engine_adapter(engine, context, &adapter, failure) &&
                                !adapter.software;
         const uint32_t usual_ms = has_clock ? 1000 : 0;
-        warm_up(subject, context, bench->warm_up_ms == WARM_UP_AUTO ? usual_ms : bench->warm_up_ms,
-                failure);
+        warm_up_ms = bench->warm_up_ms == WARM_UP_AUTO ? usual_ms : bench->warm_up_ms;
     }
     for (uint32_t run = 0; run < bench->runs && !failed(failure); run++)
-        call(subject, context, &warm[run], failure);
+        call(subject, context, run == 0 ? warm_up_ms : warm_up_ms / 5, &warm[run], failure);
     json_t *row = failed(failure) ? NULL : row_of(&first, warm, bench->runs, engine->time_stages);
     free(warm);
     return row;
@@ -116,7 +121,8 @@ static void measure_size(const struct bench *bench, wmsm_context *context, wmsm_
     struct subject subject = {.bytes = (size_t)values * SCALAR_BYTES,
                               .input = allocate(values, SCALAR_BYTES),
                               .output = allocate(values, SCALAR_BYTES),
-                              .answer = allocate(values, SCALAR_BYTES)};
+                              .answer = allocate(values, SCALAR_BYTES),
+                              .spare = allocate(values, SCALAR_BYTES)};
     subject.request = (wmsm_ntt_request){.size = sizeof subject.request,
                                          .curve = curve,
                                          .count = count,
@@ -136,6 +142,7 @@ static void measure_size(const struct bench *bench, wmsm_context *context, wmsm_
     free(subject.input);
     free(subject.output);
     free(subject.answer);
+    free(subject.spare);
 }
 
 void bench_transforms(const struct bench *bench, json_t *rows, struct failure *failure) {

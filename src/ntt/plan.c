@@ -68,8 +68,8 @@ wmsm_status ntt_plan_make(const struct transform *transform, wmsm_field layout, 
     *plan = (struct ntt_plan){.transform = *transform, .log_segment = log2_up(segment_items)};
     TRY(limbs_choose(transform->field, layout, 1, &plan->limbs, error));
 
-    /* With the most levels a workgroup has one line, and reads lone values, megabytes apart in a
-     * long transform. At 2^24 values that has taken an H200 three times as long. */
+    /* With the most levels a workgroup has one line, and reads single values that lie far apart. A
+     * transform too long for the cache takes a level less, so that it reads them in pairs. */
     const unsigned most_levels = MAX(1, log2_up(lanes) + (transform->log_count <= LOG_LONG));
     const unsigned within = MIN(transform->log_count, plan->log_segment);
     const unsigned across = transform->log_count - within;
