@@ -63,7 +63,16 @@ export class Router {
     const device = checkDevice(job.device ?? this.device);
     if (device === "gpu") await this.#gpu.compile(kernels, job);
     else await abortable(startCpu(), job.signal);
-    if (device === "auto") await abortable(this.#compile(kernels), job.signal);
+    if (device === "auto") {
+      // A compile under way may be another key's, which uploads only that key.
+      for (let other; (other = this.#compiling.get(kernels.name));) {
+        await abortable(
+          other.catch(() => undefined),
+          job.signal,
+        );
+      }
+      await abortable(this.#compile(kernels), job.signal);
+    }
     if (this.#disposed) throw disposedError();
     const barred = device === "cpu" || (device === "auto" && this.#policy.gpuIsGivenUp);
     return !barred && this.#gpu.hasCompiled(kernels) ? "gpu" : "cpu";

@@ -264,6 +264,19 @@ test("on the GPU", async (t) => {
     assertNoSignalIn(memories);
   });
 
+  await t.test("keys that are prepared side by side are each uploaded", async (t) => {
+    const keys = await Promise.all([0, 1].map(() => auto.loadGroth16Key(small.key)));
+    assert.deepEqual(await Promise.all(keys.map((each) => each.prepare())), ["gpu", "gpu"]);
+    await keys[0].prove(small.witness, { device: "gpu" });
+    const { mock } = t.mock.method(Object.getPrototypeOf(gpu.devices[0]), "createBuffer");
+    await keys[1].prove(small.witness, { device: "gpu" });
+    assert.deepEqual(
+      mock.calls.map((call) => call.arguments[0].label),
+      [],
+    );
+    for (const each of keys) each.dispose();
+  });
+
   await t.test("the workers tell a faulty GPU from a bad witness", async (t) => {
     // A GPU that is handed one wrong signal gives sums that look sound, and a proof that is not.
     const prototype = Object.getPrototypeOf(gpu.devices[0].createBuffer({ size: 4, usage: 1 }));
