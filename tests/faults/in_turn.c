@@ -2,6 +2,8 @@
  * error; nothing may leak; and the context must then work again. */
 #include "faults/double.h"
 
+#include <limits.h>
+
 enum { TERMS = 48, CHUNK = 32 };
 
 /* Large enough that WMSM_DEVICE_AUTO goes to the GPU. */
@@ -61,15 +63,18 @@ struct trial {
     bool after_self_test; /* which would meet the same kinds of chance again, many times over */
 };
 
+static const wmsm_tuning tuning = {.size = sizeof tuning, .chunk = CHUNK, .threads = 128};
+
+static wmsm_options options_for(wmsm_device device) {
+    return (wmsm_options){
+        .size = sizeof(wmsm_options), .device = device, .threads = 1, .tuning = &tuning};
+}
+
 /* False if the life had no such chance. */
 static bool live(const struct trial *trial, wmsm_device device, unsigned chance,
                  unsigned *noticed) {
     double_reset((struct double_plan){.cpu_ms = SLOW_CPU_MS});
-    const wmsm_options options = {
-        .size = sizeof options,
-        .device = device,
-        .threads = 1,
-        .tuning = &(wmsm_tuning){.size = sizeof(wmsm_tuning), .chunk = CHUNK, .threads = 128}};
+    const wmsm_options options = options_for(device);
     struct life life = {0};
     wmsm_error error = {0};
     if (!trial->after_self_test) double_arm(trial->fault, chance);
@@ -102,13 +107,28 @@ static bool live(const struct trial *trial, wmsm_device device, unsigned chance,
     return struck;
 }
 
-/* AUTO differs only in what follows a failure, so unless asked it takes every third chance. */
+static unsigned chances_in_self_test(enum fault fault) {
+    double_reset((struct double_plan){.fault = fault, .chance = UINT_MAX, .cpu_ms = SLOW_CPU_MS});
+    wmsm_context *context = context_with(options_for(WMSM_DEVICE_GPU));
+    wmsm_error error;
+    assert_ok(wmsm_prepare(context, problem.curve, &error), &error);
+    const unsigned chances = tally.chances;
+    wmsm_context_destroy(context);
+    return chances;
+}
+
+/* The self-test is a dozen jobs like those that follow it, so unless asked only every fifth of its
+ * chances is taken. AUTO differs only in what follows a failure, and takes a third of the rest. */
 static void fail_in_turn(void **state) {
     const struct trial *trial = *state;
-    unsigned chance = 0, noticed = 0, noticed_by_auto = 0;
-    for (; live(trial, WMSM_DEVICE_GPU, chance, &noticed); chance++)
-        if (test_full() || chance % 3 == 0) live(trial, WMSM_DEVICE_AUTO, chance, &noticed_by_auto);
-    print_message("%u chances; %u showed as an error or a fallback\n", chance, noticed);
+    const bool takes_all = test_full() || trial->after_self_test || trial->fault == FAULT_COMPILE;
+    const unsigned sampled = takes_all ? 0 : chances_in_self_test(trial->fault);
+    unsigned taken = 0, noticed = 0, noticed_by_auto = 0;
+    for (unsigned chance = 0; live(trial, WMSM_DEVICE_GPU, chance, &noticed); taken++) {
+        if (test_full() || taken % 3 == 0) live(trial, WMSM_DEVICE_AUTO, chance, &noticed_by_auto);
+        chance += chance + 5 <= sampled ? 5 : 1;
+    }
+    print_message("%u chances; %u showed as an error or a fallback\n", taken, noticed);
     assert_true(noticed > 0 && noticed_by_auto > 0);
 }
 

@@ -22,8 +22,11 @@ struct variant_test {
 
 static wmsm_status load(struct variant_test *test, const struct gpu_load *points,
                         wmsm_error *error) {
-    if (!test->loading)
-        TRY(gpu_load_start(test->gpu, points, &test->resident, &test->loading, error));
+    if (!test->loading) {
+        struct task *started = NULL;
+        TRY(gpu_load_start(test->gpu, points, &test->resident, &started, error));
+        test->loading = started;
+    }
     return task_advance(&test->loading, error);
 }
 
