@@ -100,7 +100,7 @@ step_windows() {
     export WINEPREFIX=$out/wine WINEDEBUG=-all
     export WINEPATH="$out/windows/src;$root/bin;/usr/x86_64-w64-mingw32/lib"
     WINEPATH+=";$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name)")"
-    trap 'wineserver --kill' EXIT # the one of this WINEPREFIX
+    trap 'wineserver --wait' EXIT # for the one of this WINEPREFIX, which ends by itself
     wineboot --init
     run_tests "$out/windows" -L host -LE layers
 }
