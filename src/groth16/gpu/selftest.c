@@ -80,16 +80,21 @@ static wmsm_status run_trial(struct quotient_test *test, wmsm_error *error) {
     const struct quotient_trial *trial = &trials[test->passed];
     struct gpu *gpu = test->gpu;
     if (!test->matrix.blocks) {
-        if (!test->running)
+        if (!test->running) {
+            struct task *started = NULL;
             TRY(gpu_matrix_start(gpu, &test->key.matrix, trial->segment_items, &test->matrix,
-                                 &test->running, error));
+                                 &started, error));
+            test->running = started;
+        }
         TRY(task_advance(&test->running, error));
         test->key.h_is_monomial = trial->h_is_monomial;
         TRY(quotient_plan_make(gpu, &test->key, test->layout, &test->plan, error));
         TRY(proof_vectors_create(gpu, &test->key, trial->segment_items, &test->vectors, error));
         const struct quotient_work work = {&test->plan, &test->matrix, &test->witness,
                                            &test->vectors, test->got};
-        TRY(quotient_start(gpu, &work, &test->running, error));
+        struct task *started = NULL;
+        TRY(quotient_start(gpu, &work, &started, error));
+        test->running = started;
     }
     TRY(task_advance(&test->running, error));
     proof_vectors_return(&test->vectors);
