@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-enum { LOG_LONG = 22 };
-
 /* A table in one part spares a product for each value, but the host has to make it, and the GPU's
  * cache to hold it. */
 static unsigned most_whole_bits(unsigned log_count) {
@@ -68,9 +66,7 @@ wmsm_status ntt_plan_make(const struct transform *transform, wmsm_field layout, 
     *plan = (struct ntt_plan){.transform = *transform, .log_segment = log2_up(segment_items)};
     TRY(limbs_choose(transform->field, layout, 1, &plan->limbs, error));
 
-    /* With the most levels a workgroup has one line, and reads single values that lie far apart. A
-     * transform too long for the cache takes a level less, so that it reads them in pairs. */
-    const unsigned most_levels = MAX(1, log2_up(lanes) + (transform->log_count <= LOG_LONG));
+    const unsigned most_levels = log2_up(lanes) + 1;
     const unsigned within = MIN(transform->log_count, plan->log_segment);
     const unsigned across = transform->log_count - within;
     const unsigned passes = MAX(1, (unsigned)divide_up(within, most_levels));
