@@ -76,6 +76,9 @@ static double work_of(uint64_t count, double density) {
     return (double)count * (density * ADDITIONS_PER_TERM + READING_ADDITIONS);
 }
 
+/* The work of an MSM whose scalars are not sampled. */
+double EXPORTED(dense_work)(unsigned count) { return work_of(count, 1); }
+
 /* Also writes each MSM's work. One without a reader is a vector's, whose scalars count as dense. */
 wmsm_status EXPORTED(ticket_for_msms)(struct ticket *ticket, wmsm_curve curve,
                                       const wmsm_encoding *encoding, const wmsm_msm *msms,

@@ -357,6 +357,7 @@ type Infallible =
   | "js_gpu_is_given_up"
   | "js_set_cpu_can_serve"
   | "js_cut_turns"
+  | "js_dense_work"
   | "js_key_progress"
   | "js_key_describe"
   | "js_key_locate"

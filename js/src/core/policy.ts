@@ -118,6 +118,11 @@ export class Policy {
     return core.exports.wmsm_js_route_failed(this.#routerOf(core), error, Number(lost)) !== 0;
   }
 
+  /** The work of an MSM of full-width scalars, as in `Ticket.works`. */
+  denseWork(count: number): number {
+    return this.#instance().exports.wmsm_js_dense_work(count);
+  }
+
   /** Where the turns after the first start, as shares of `work`. */
   cutTurns(work: number, workers: number): number[] {
     const [core, room] = [this.#instance(), MOST_ROUNDS * workers];

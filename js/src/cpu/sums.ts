@@ -12,6 +12,8 @@ import type { CpuWorker } from "./worker.js";
 
 /** With fewer points than this, a worker spends more time on its two messages than on its sum. */
 const LEAST_SHARE = 32;
+/** Sampling the scalars takes a tenth of a millisecond, which a job of fewer terms cannot repay. */
+const LEAST_SAMPLED = 2048;
 /** Enough terms for the JavaScript engine to optimise the arithmetic. */
 const WARM_UP_TERMS = 256;
 /** Test points are made in pieces of this many, which sets the grain of their progress. */
@@ -63,8 +65,9 @@ export class CpuSums {
     { signal, onProgress }: JobOptions,
   ): Promise<Outcome> {
     const deal = this.#dealOf(set);
-    // One worker has nothing to divide, and the scalars of a tiny job are not worth sampling.
-    const works = deal.workers.length > 1 ? worksOf() : batch.msms.map(({ count }) => count);
+    const counts = batch.msms.map(({ count }) => count);
+    const samples = deal.workers.length > 1 && sumOf(counts) >= LEAST_SAMPLED;
+    const works = samples ? worksOf() : counts.map((count) => this.#policy.denseWork(count));
     const total = sumOf(works);
     deal.noteJob(total);
     const terms = batch.msms.map((): Uint8Array[] => []);
