@@ -8,7 +8,11 @@
  *     a loop                                          ends after one turn
  *     an atomic, or a parameter of the dispatch       reads as zero
  *
- * A loop that a mutant makes endless is stopped, and fails its job as a watchdog would. */
+ * A loop that a mutant makes endless is stopped, and fails its job as a watchdog would.
+ *
+ * A mutant that skips the first write of a workgroup variable reads what an earlier workgroup left
+ * there. That can be the right value throughout a self-test, so its fate varies with the adapter.
+ */
 #ifndef WMSM_TESTS_MUTANTS_MUTATE_H
 #define WMSM_TESTS_MUTANTS_MUTATE_H
 
