@@ -23,6 +23,9 @@ enum scalar_mix {
     TRIPLES, /* see make_triples */
 };
 
+/* The second chunk of ONES is all ones, so its stream ends inside that bucket of the first. */
+enum { ONES_CHUNK = 800 };
+
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
 struct known_run {
@@ -59,9 +62,10 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .mix = ONES,
      .sparse = true,
      .window = 6,
+     .chunk = ONES_CHUNK,
      .threads = 1088,
      .caps = {.slice = 1}},
-    /* A sparse batch, in two segments of bases. */
+    /* A sparse batch, in two segments of bases. The second overwrites the heads of the first. */
     {.terms = KNOWN_TERMS,
      .msms = {{37, 823}, {400, 200}, {0, 3}},
      .mix = CROWDED,
@@ -69,7 +73,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .padded = true,
      .encoding = {.byte_order = WMSM_BIG_ENDIAN, .fp2_order = WMSM_C1_FIRST, .unreduced = 1},
      .window = 6,
-     .chunk = 700,
+     .chunk = 480,
      .threads = 192},
     /* Scalars that overflow a sparse stream, and are then summed in two passes. The short MSMs put
      * more keys into a later tile of the sort than it has slots for. */
@@ -184,9 +188,9 @@ static void make_scalar(const struct group *group, enum scalar_mix mix, size_t i
         const natural full = full_scalar(group, random);
         memcpy(scalar, full.words, SCALAR_BYTES);
     } else if (mix == ONES) {
-        const bool is_one = random_below(random, 8) < 5;
+        const bool is_one = index >= ONES_CHUNK || random_below(random, 8) < 5;
         const uint32_t place = is_one ? 0 : random_below(random, SCALAR_BYTES);
-        scalar[place] = (uint8_t)(is_one ? 1 : 1 + random_below(random, 3));
+        scalar[place] = (uint8_t)(is_one ? 1 : 1 + random_below(random, 4));
     } else if (mix == CROWDED) {
         for (size_t digit = 0; digit < 4; digit++)
             scalar[3 * digit] = (uint8_t)random_below(random, 3);
