@@ -78,3 +78,17 @@ wmsm_status upload_wipe(struct run *run, unsigned *wiped, wmsm_error *error) {
         TRY(upload_items(run, &zeros, 0, (size_t)run->upload_bytes, &upload, error));
     return WMSM_OK;
 }
+
+void upload_wipe_now(struct run *run, unsigned wiped) {
+#ifdef WMSM_NO_THREADS
+    const double deadline = 0; /* the device makes no progress until we return */
+#else
+    const double deadline = clock_ms() + 2000;
+#endif
+    struct device *device = run->gpu->device;
+    wmsm_status status;
+    while ((status = upload_wipe(run, &wiped, NULL)) == WMSM_PENDING && clock_ms() < deadline)
+        device->ops->wait(device);
+    if (status != WMSM_OK)
+        buffers_release(&run->gpu->memory, &run->buffers[RUN_UPLOADS], run->uploads);
+}

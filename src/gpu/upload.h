@@ -30,4 +30,8 @@ wmsm_status upload_vector(struct run *run, const struct item_source *source,
  * ask again. */
 wmsm_status upload_wipe(struct run *run, unsigned *wiped, wmsm_error *error);
 
+/* upload_wipe for a run that ends early and cannot be asked again. Natively it waits for the copies
+ * that still read the buffers. Those that it cannot wipe, as in a browser, are released. */
+void upload_wipe_now(struct run *run, unsigned wiped);
+
 #endif

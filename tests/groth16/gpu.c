@@ -144,6 +144,13 @@ static bool is_all_zero(struct gpu *gpu, const struct buffer *buffer) {
     return zero;
 }
 
+static void assert_wiped(struct gpu *gpu) {
+    for (const struct buffer *idle = gpu->memory.idle;
+         idle < gpu->memory.idle + gpu->memory.idle_count; idle++)
+        if (idle->use != BUFFER_UNIFORM && !is_all_zero(gpu, idle))
+            fail_test("the buffer '%s' was not wiped", idle->name);
+}
+
 static void a_proof_leaves_only_zeros_in_its_buffers(void **state) {
     (void)state;
     const struct files files = generate(context, curve, 256, WMSM_WITNESS_DENSE);
@@ -153,10 +160,16 @@ static void a_proof_leaves_only_zeros_in_its_buffers(void **state) {
     memory_trim(&gpu->memory);
     prove_on_gpu(context, key, files.wtns);
     assert_true(gpu->memory.idle_count > 10);
-    for (const struct buffer *idle = gpu->memory.idle;
-         idle < gpu->memory.idle + gpu->memory.idle_count; idle++)
-        if (idle->use != BUFFER_UNIFORM && !is_all_zero(gpu, idle))
-            fail_test("the buffer '%s' was not wiped", idle->name);
+    assert_wiped(gpu);
+
+    /* The last signal is out of range, so this proof ends with the others staged. */
+    const struct bytes signals = section_of(files.wtns, 2);
+    signals.data[signals.size - 1] |= 0x80;
+    const wmsm_source source = source_of(files.wtns);
+    struct proven proven;
+    const wmsm_groth16_prove_request request = prove_request(key, &source, &proven);
+    assert_int_equal(wmsm_groth16_prove(context, &request, NULL, &error), WMSM_ERROR_SCALAR);
+    assert_wiped(gpu);
     wmsm_groth16_key_destroy(key);
     files_free(files);
 }

@@ -209,6 +209,7 @@ static wmsm_status step(struct task *task, wmsm_error *error) {
 
 static void destroy(struct task *task) {
     struct quotient_task *self = (struct quotient_task *)task;
+    if (self->phase != OPENING) upload_wipe_now(&self->run, self->uploads_wiped);
     run_close(&self->run);
     close_transforms(self);
     free(self);
