@@ -6,9 +6,9 @@
  * every byte of every point agrees, so the caller may move, change or free its points at will. A
  * set also serves its own prefixes.
  *
- * When the budget is full, a new set takes the place of those that have fallen out of use. If all
- * are in use, it is loaded without being kept: of a cycle of sets that is slightly too large, all
- * that fit stay.
+ * When the budget is full, a new set is loaded without being kept. If it comes again, it takes the
+ * place of sets that have gone unused meanwhile. So of a cycle of sets that is too large, all that
+ * fit stay.
  *
  * The rules of <wmsm/wmsm.h> for jobs and threads hold here too. */
 #ifndef WMSM_CACHE_H

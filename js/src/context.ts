@@ -10,6 +10,7 @@ import { nttKernels, transformOf, transformScalars } from "./ntt.js";
 import { HeldKey } from "./prover/held.js";
 import { claimOf } from "./prover/json.js";
 import { Groth16Key } from "./prover/key.js";
+import { ResidentBases } from "./resident.js";
 import { Runtime } from "./runtime.js";
 import { joinPieces } from "./source.js";
 import type { BatchOptions, Choice, ContextOptions, Curve, Device, JobOptions } from "./types.js";
@@ -276,6 +277,11 @@ export class Context {
       options,
     );
     return { ...unpackPoint<C>(group, bytes), bytes };
+  }
+
+  /** @internal For the entry points whose callers hand over their points with every MSM. */
+  residentBases(maxBytes: number, options: LoadOptions): ResidentBases {
+    return new ResidentBases(this, this.#runtime.instance, maxBytes, options);
   }
 
   /** Frees the GPU, the workers and all that lives on them. Jobs that have not ended reject as "cancelled". */

@@ -1,20 +1,14 @@
 import { host } from "#host";
 import type { Bases } from "./bases.js";
 import type { Context } from "./context.js";
+import type { Core } from "./core/core.js";
+import { type Candidate, Residency } from "./core/residency.js";
 import type { Curve, Encoding, LoadOptions, Sum } from "./types.js";
-
-/** A smaller set loads faster than it could be looked up among many entries. */
-const LEAST_BYTES = 4096;
-const MOST_ENTRIES = 32;
-const MOST_REMEMBERED_MISSES = 256;
-const FINGERPRINT_BYTES = 64;
 
 interface Entry {
   readonly curve: Curve;
   readonly points: Uint8Array;
   readonly bases: Promise<Bases>;
-  /** The number of the call that last used it. */
-  usedAt: number;
 }
 
 /** An MSM that has started, and a copy of its points that nobody changes. */
@@ -26,36 +20,29 @@ export interface StartedMsm {
 /**
  * Keeps bases resident for callers that hand over the same points in a fresh buffer every time.
  * An entry serves only if every byte agrees, which is cheaper than a hash and cannot collide. It
- * also serves its prefixes, as PLONK's commitments need.
- *
- * A prover goes through its sets in a cycle, so evicting the least recently used would always
- * evict the next one needed. A set that does not fit therefore displaces only entries that have
- * gone unused since that set was last seen, such as those of a key that is no longer in use.
+ * also serves its prefixes, as PLONK's commitments need. The C library chooses which entries stay.
  */
 export class ResidentBases {
   hits = 0;
   loads = 0;
   readonly #context: Context;
+  readonly #instance: () => Core;
   readonly #maxBytes: number;
   readonly #options: LoadOptions;
-  readonly #entries = new Set<Entry>();
-  /** By fingerprint, the call at which a set last found no room; oldest first. */
-  readonly #missedAt = new Map<string, number>();
-  #calls = 0;
+  /** By the slots of `#residency`. */
+  readonly #entries = new Map<number, Entry>();
+  #residency?: Residency;
 
-  constructor(context: Context, maxBytes: number, options: LoadOptions) {
+  constructor(context: Context, instance: () => Core, maxBytes: number, options: LoadOptions) {
     this.#context = context;
+    this.#instance = instance;
     this.#maxBytes = maxBytes;
     this.#options = options;
   }
 
   /** One scalar for each point. The points are read before it returns; the scalars are borrowed. */
   msm(curve: Curve, given: Uint8Array, scalars: Uint8Array, scalarEncoding?: Encoding): StartedMsm {
-    this.#calls++;
-    const entry =
-      given.length < LEAST_BYTES
-        ? undefined
-        : (this.#find(curve, given) ?? this.#add(curve, given));
+    const entry = this.#entryFor(curve, given);
     if (!entry) {
       const [points, options] = [new Uint8Array(given), { ...this.#options, scalarEncoding }];
       return { points, sum: this.#context.msm(curve, points, scalars, options) };
@@ -66,65 +53,52 @@ export class ResidentBases {
   }
 
   clear(): void {
-    for (const entry of this.#entries) this.#evict(entry);
+    for (const slot of this.#entries.keys()) this.#evict(slot);
+    this.#residency?.dispose();
+    this.#residency = undefined;
   }
 
-  #find(curve: Curve, points: Uint8Array): Entry | undefined {
-    const entry = [...this.#entries].find((e) => e.curve === curve && startsWith(e.points, points));
-    if (!entry) return undefined;
-    this.hits++;
-    entry.usedAt = this.#calls;
-    return entry;
+  /** Undefined if the points are not to be kept. */
+  #entryFor(curve: Curve, points: Uint8Array): Entry | undefined {
+    if (this.#residency?.isLost) this.clear();
+    const residency = (this.#residency ??= new Residency(this.#instance(), this.#maxBytes));
+    const candidate: Candidate = {
+      points,
+      overlaps: (slot) => {
+        const entry = this.#entries.get(slot);
+        return entry?.curve === curve && startAlike(entry.points, points);
+      },
+    };
+    const found = residency.find(candidate);
+    if (found !== undefined) {
+      this.hits++;
+      return this.#entries.get(found);
+    }
+    const { slot, evicted } = residency.admit(candidate);
+    for (const old of evicted) this.#evict(old);
+    return slot === undefined ? undefined : this.#load(slot, curve, new Uint8Array(points));
   }
 
-  #add(curve: Curve, given: Uint8Array): Entry | undefined {
-    if (!this.#makeRoom(curve, given)) return undefined;
-    const points = new Uint8Array(given);
-    const bases = this.#context.loadBases(curve, points, this.#options);
-    const entry = { curve, points, bases, usedAt: this.#calls };
-    bases.catch(() => this.#entries.delete(entry));
-    this.#entries.add(entry);
+  #load(slot: number, curve: Curve, points: Uint8Array): Entry {
+    const entry = { curve, points, bases: this.#context.loadBases(curve, points, this.#options) };
+    entry.bases.catch(() => {
+      if (this.#entries.get(slot) !== entry) return;
+      this.#entries.delete(slot);
+      this.#residency?.remove(slot);
+    });
+    this.#entries.set(slot, entry);
     this.loads++;
     return entry;
   }
 
-  /** Evicts nothing unless the points then fit. */
-  #makeRoom(curve: Curve, points: Uint8Array): boolean {
-    const fingerprint = fingerprintOf(curve, points);
-    const lastSeen = this.#missedAt.get(fingerprint) ?? 0;
-    this.#missedAt.delete(fingerprint);
-
-    const kept = [...this.#entries]
-      .filter((entry) => entry.curve !== curve || !startsWith(points, entry.points))
-      .sort((a, b) => b.usedAt - a.usedAt);
-    const fits = (): boolean =>
-      kept.length < MOST_ENTRIES &&
-      kept.reduce((bytes, entry) => bytes + entry.points.length, points.length) <= this.#maxBytes;
-    while (!fits() && (kept.at(-1)?.usedAt ?? Infinity) < lastSeen) kept.pop();
-
-    if (!fits()) {
-      const [oldest = ""] = this.#missedAt.keys();
-      if (this.#missedAt.size === MOST_REMEMBERED_MISSES) this.#missedAt.delete(oldest);
-      this.#missedAt.set(fingerprint, this.#calls);
-      return false;
-    }
-    for (const entry of this.#entries) if (!kept.includes(entry)) this.#evict(entry);
-    return true;
-  }
-
-  #evict(entry: Entry): void {
-    this.#entries.delete(entry);
-    entry.bases.then((bases) => bases.dispose()).catch(() => undefined);
+  #evict(slot: number): void {
+    const entry = this.#entries.get(slot);
+    this.#entries.delete(slot);
+    entry?.bases.then((bases) => bases.dispose()).catch(() => undefined);
   }
 }
 
-/** It steers eviction only, so a collision costs time and never a wrong sum. */
-function fingerprintOf(curve: Curve, points: Uint8Array): string {
-  const sample = (_: unknown, i: number): number | undefined =>
-    points[Math.floor((i * points.length) / FINGERPRINT_BYTES)];
-  return [curve, points.length, Array.from({ length: FINGERPRINT_BYTES }, sample)].join();
-}
-
-function startsWith(whole: Uint8Array, prefix: Uint8Array): boolean {
-  return prefix.length <= whole.length && host.equal(whole.subarray(0, prefix.length), prefix);
+function startAlike(a: Uint8Array, b: Uint8Array): boolean {
+  const length = Math.min(a.length, b.length);
+  return host.equal(a.subarray(0, length), b.subarray(0, length));
 }

@@ -9,6 +9,8 @@ import type { ContextOptions } from "./types.js";
 
 /** What a context shares with its bases, vectors and keys. */
 export class Runtime {
+  /** For the calls that need no device. */
+  readonly instance: () => Core;
   readonly codec: Codec;
   readonly policy: Policy;
   readonly pool: Pool;
@@ -17,11 +19,10 @@ export class Runtime {
   readonly router: Router;
   #lastId = 0;
 
-  /** `core` is an instance for the calls that need no device. */
   constructor(module: WebAssembly.Module, core: Core, workers: number, options: ContextOptions) {
-    const instance = renewing(module, core);
-    this.codec = new Codec(instance);
-    this.policy = new Policy(instance);
+    this.instance = renewing(module, core);
+    this.codec = new Codec(this.instance);
+    this.policy = new Policy(this.instance);
     this.pool = new Pool(module, workers, { tuning: options.tuning });
     this.cpuSums = new CpuSums(this.codec, this.policy, this.pool);
     this.gpu = new GpuBackend(module, options);

@@ -2,7 +2,7 @@ import { type Context, createContext } from "./context.js";
 import { checkInteger, WmsmError } from "./errors.js";
 import type { FfBuffer, FfGroup, MultiExp, PointReader } from "./ffjavascript.js";
 import { rangeOf, watchCurve } from "./ffjavascript.js";
-import { ResidentBases } from "./resident.js";
+import type { ResidentBases } from "./resident.js";
 import type { ContextOptions, Curve, Report } from "./types.js";
 
 export interface AccelerateOptions extends ContextOptions {
@@ -104,7 +104,7 @@ class Hook implements Acceleration {
     prepare: (curve: Curve) => void,
   ) {
     this.#ownsContext = ownsContext;
-    this.#resident = new ResidentBases(context, cacheBytes, { encoding: "snarkjs" });
+    this.#resident = context.residentBases(cacheBytes, { encoding: "snarkjs" });
     this.#unwatch = CURVES.map((names) =>
       watchCurve(names.global, (curve) => {
         for (const group of ["G1", "G2"] as const) {
@@ -197,9 +197,11 @@ class Hook implements Acceleration {
   async #piece(call: Call, given: Uint8Array, scalars: Uint8Array): Promise<Uint8Array> {
     const { group, curve, scalarBytes, stock } = call;
     const encoding = scalarBytes === 32 ? "snarkjs" : { scalarBytes };
-    const { points, sum } = this.#resident.msm(curve, given, scalars, encoding);
+    let points = given;
     try {
-      const { bytes, report } = await sum;
+      const started = this.#resident.msm(curve, given, scalars, encoding);
+      points = started.points;
+      const { bytes, report } = await started.sum;
       this.lastReport = report;
       this.#counts[report.device]++;
       this.#counts.terms += scalars.length / scalarBytes;

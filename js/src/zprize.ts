@@ -2,7 +2,7 @@
 import { createContext } from "./context.js";
 import { WmsmError } from "./errors.js";
 import { isA } from "./kinds.js";
-import { ResidentBases } from "./resident.js";
+import type { ResidentBases } from "./resident.js";
 import type { Bytes } from "./types.js";
 import { checkAttached, isList, packBigints, viewOf, writeInteger } from "./values.js";
 
@@ -42,7 +42,7 @@ export async function compute_msm(
     throw new WmsmError("argument", `there are ${points.length} points but ${count} scalars`);
   }
   shared ??= createContext().then(
-    (context) => new ResidentBases(context, RESIDENT_BYTES, {}),
+    (context) => context.residentBases(RESIDENT_BYTES, {}),
     (error: unknown) => {
       shared = undefined;
       throw error;

@@ -24,7 +24,8 @@ set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -O2)
 # Or the compiler would turn calloc's body into a call of calloc.
 set_source_files_properties(heap.c PROPERTIES COMPILE_OPTIONS -fno-builtin-malloc)
 
-add_executable(wmsm heap.c imports.c key.c policy.c proof.c worker.c ${sources} ${embedded})
+add_executable(wmsm heap.c imports.c key.c policy.c proof.c resident.c worker.c
+  ${sources} ${embedded})
 set_target_properties(wmsm PROPERTIES SUFFIX .wasm)
 target_include_directories(wmsm PRIVATE ${root}/include ${root}/src)
 target_compile_definitions(wmsm PRIVATE

@@ -9,6 +9,9 @@
 
 #define EXPORTED(name) __attribute__((export_name("wmsm_js_" #name))) js_##name
 
+/* Its first argument is the number of the JavaScript function that gets the others. */
+#define CALLBACK(name) __attribute__((import_module("callbacks"), import_name(#name))) name
+
 /* What JavaScript knows of the GPU when it asks where a job should run. */
 typedef struct wmsm_js_gpu_state {
     const wmsm_adapter *adapter; /* NULL until one has been asked for */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "glue.h"
 
 #define SEAM(name) __attribute__((import_module("seam"), import_name(#name))) seam_##name
 
@@ -105,9 +106,8 @@ wmsm_status platform_create(struct platform **platform, wmsm_error *error) {
     return WMSM_OK;
 }
 
-/* The library's callbacks. `user` is the number of a JavaScript function. JavaScript cannot take
- * the address of its own import, so each has an export that gives it. */
-#define CALLBACK(name) __attribute__((import_module("callbacks"), import_name(#name))) name
+/* The library's callbacks. JavaScript cannot take the address of its own import, so each has an
+ * export that gives it. */
 #define ADDRESS_OF(name) __attribute__((export_name(#name))) name
 
 void CALLBACK(read_scalars)(void *user, uint64_t first, size_t count, void *out);

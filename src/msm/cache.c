@@ -1,20 +1,14 @@
 /* Sets are compared with a copy, not hashed: that is as fast as memory, and nothing can collide.
- *
- * Eviction. Provers go round a cycle of sets. If that is slightly too large, dropping the least
- * recently used set drops each just before its turn. So a set stays for as long as it is in use,
- * and the newcomer is turned away. Time is counted in such refusals: a set that has sat through
- * several of them unused has fallen out of use. */
+ * msm/residency.h decides which of them stay. */
 #include "msm/cache.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/integer.h"
+#include "msm/residency.h"
 
 enum {
-    MOST_SETS = 64, /* a miss looks at each */
-    LEAST_BYTES =
-        4096,         /* a smaller set loads in microseconds, and would take a large one's place */
     MOST_THREADS = 8, /* enough to saturate the memory bus */
     TASK_POINTS = 1 << 13,
     GLANCE_POINTS = 16,
@@ -22,21 +16,24 @@ enum {
 
 struct cached_set {
     struct cache_settings settings;
-    wmsm_bases *bases;
-    uint8_t *points; /* as given, but packed: a stride's gaps may hold anything */
-    uint64_t cost;   /* in bytes */
-    uint64_t used_at;
+    wmsm_bases *bases; /* NULL in a free slot */
+    uint8_t *points;   /* as given, but packed: a stride's gaps may hold anything */
 };
 
 struct wmsm_cache {
     wmsm_context *context;
-    uint64_t max_bytes;
 
-    struct monitor monitor;            /* guards the rest */
-    struct pool *pool;                 /* the context's own belongs to whichever job is running */
-    struct cached_set sets[MOST_SETS]; /* the least recently used first */
-    uint32_t set_count;
-    uint64_t bytes, refusals, hits, misses;
+    struct monitor monitor; /* guards the rest */
+    struct pool *pool;      /* the context's own belongs to whichever job is running */
+    struct residency residency;
+    struct cached_set sets[RESIDENCY_SLOTS];
+    uint64_t hits, misses;
+};
+
+/* The `user` of a candidate. */
+struct cache_lookup {
+    wmsm_cache *cache;
+    const struct cache_query *query;
 };
 
 /* A caller's points beside a packed copy, in ranges of TASK_POINTS. */
@@ -79,131 +76,103 @@ static void run_sweep(wmsm_cache *cache, pool_task run, struct cache_sweep *swee
     pool_run(cache->pool, run, sweep, (size_t)(round_up(sweep->count, TASK_POINTS) / TASK_POINTS));
 }
 
-static uint64_t count_of(const struct cached_set *set) { return set->bases->set.count; }
-
-/* Whether the shorter of the two is a prefix of the other. */
-static bool overlaps(wmsm_cache *cache, const struct cached_set *set,
-                     const struct cache_query *query) {
+static bool overlaps(void *user, unsigned slot) {
+    const struct cache_lookup *lookup = user;
+    const struct cache_query *query = lookup->query;
+    const struct cached_set *set = &lookup->cache->sets[slot];
     if (memcmp(&set->settings, &query->settings, sizeof set->settings) != 0) return false;
     struct cache_sweep sweep = {.source = &query->points,
                                 .packed = set->points,
-                                .count = MIN(count_of(set), query->points.count)};
+                                .count = MIN(set->bases->set.count, query->points.count)};
     /* Most sets differ at one end or the other, and need wake no worker. */
     const uint64_t glance = MIN(sweep.count, GLANCE_POINTS);
     if (!range_agrees(&sweep, 0, glance) || !range_agrees(&sweep, sweep.count - glance, glance))
         return false;
-    run_sweep(cache, compare_range, &sweep);
+    run_sweep(lookup->cache, compare_range, &sweep);
     return !atomic_load(&sweep.differs);
 }
 
-static struct cached_set take_out(wmsm_cache *cache, uint32_t index) {
-    const struct cached_set set = cache->sets[index];
-    cache->set_count--;
-    memmove(&cache->sets[index], &cache->sets[index + 1], (cache->set_count - index) * sizeof set);
-    cache->bytes -= set.cost;
-    return set;
+/* A load that is under way is not served: its caller may yet cancel it. */
+static bool is_loaded_and_overlaps(void *user, unsigned slot) {
+    const struct cache_lookup *lookup = user;
+    return atomic_load(&lookup->cache->sets[slot].bases->loaded) && overlaps(user, slot);
 }
 
-static void put_last(wmsm_cache *cache, struct cached_set set) {
-    set.used_at = cache->refusals;
-    cache->sets[cache->set_count++] = set;
-    cache->bytes += set.cost;
+static uint8_t byte_at(void *user, uint64_t offset) {
+    const struct point_source *points = &((const struct cache_lookup *)user)->query->points;
+    const size_t bytes = points->layout.bytes;
+    return points->bytes[offset / bytes * points->layout.stride + offset % bytes];
 }
 
-static void evict(wmsm_cache *cache, uint32_t index) {
-    const struct cached_set set = take_out(cache, index);
-    resource_destroy(&set.bases->resource);
-    free(set.points);
+static struct candidate candidate_of(struct cache_lookup *lookup) {
+    const struct point_source *points = &lookup->query->points;
+    const uint64_t bytes = points->count * points->layout.bytes;
+    return (struct candidate){.bytes = bytes,
+                              .cost = bytes + points->count * group_host_point_bytes(points->group),
+                              .overlaps = overlaps,
+                              .byte_at = byte_at,
+                              .user = lookup};
+}
+
+static void free_set(struct cached_set *set) {
+    if (set->bases) resource_destroy(&set->bases->resource);
+    free(set->points);
+    *set = (struct cached_set){0};
+}
+
+static void evict(wmsm_cache *cache, unsigned slot) {
+    residency_remove(&cache->residency, slot);
+    free_set(&cache->sets[slot]);
 }
 
 /* A load holds its bases until it ends, so those that only we hold will not be loaded any more. */
 static void evict_failed_loads(wmsm_cache *cache) {
-    for (uint32_t i = cache->set_count; i-- > 0;) {
-        wmsm_bases *bases = cache->sets[i].bases;
-        if (atomic_load(&bases->resource.users) == 1 && !atomic_load(&bases->loaded))
-            evict(cache, i);
+    for (unsigned slot = 0; slot < RESIDENCY_SLOTS; slot++) {
+        wmsm_bases *bases = cache->sets[slot].bases;
+        if (bases && atomic_load(&bases->resource.users) == 1 && !atomic_load(&bases->loaded))
+            evict(cache, slot);
     }
-}
-
-static bool is_too_small(const struct cache_query *query) {
-    return query->points.count * query->points.layout.bytes < LEAST_BYTES;
-}
-
-/* A load that is under way is not served: its caller may yet cancel it. */
-static wmsm_bases *find(wmsm_cache *cache, const struct cache_query *query) {
-    for (uint32_t i = cache->set_count; i-- > 0;) {
-        const struct cached_set *set = &cache->sets[i];
-        wmsm_bases *bases = set->bases;
-        if (count_of(set) < query->points.count || !atomic_load(&bases->loaded) ||
-            !overlaps(cache, set, query))
-            continue;
-        put_last(cache, take_out(cache, i));
-        resource_share(&bases->resource);
-        return bases;
-    }
-    return NULL;
 }
 
 wmsm_bases *cache_find(wmsm_cache *cache, const struct cache_query *query) {
+    struct cache_lookup lookup = {cache, query};
+    struct candidate candidate = candidate_of(&lookup);
+    candidate.overlaps = is_loaded_and_overlaps;
     monitor_enter(&cache->monitor);
-    wmsm_bases *bases = is_too_small(query) ? NULL : find(cache, query);
+    const int slot = residency_find(&cache->residency, &candidate);
+    wmsm_bases *bases = slot == RESIDENCY_NONE ? NULL : cache->sets[slot].bases;
+    if (bases) resource_share(&bases->resource);
     cache->hits += bases != NULL;
     cache->misses += bases == NULL;
     monitor_leave(&cache->monitor);
     return bases;
 }
 
-/* The more sets there are, the more a cycle may have that do not fit. */
-static bool is_out_of_use(const wmsm_cache *cache, const struct cached_set *set) {
-    return cache->refusals - set->used_at > 4 + cache->set_count / 4;
-}
-
-/* Evicts the query's prefixes, and then what is out of use, but only if that makes room. */
-static bool make_room(wmsm_cache *cache, const struct cache_query *query, uint64_t cost) {
-    bool goes[MOST_SETS] = {0};
-    uint64_t bytes = cache->bytes + cost;
-    uint32_t count = cache->set_count + 1;
-    for (uint32_t i = 0; i < cache->set_count; i++) {
-        const struct cached_set *set = &cache->sets[i];
-        if (!overlaps(cache, set, query)) continue;
-        if (count_of(set) >= query->points.count) return false; /* another thread was first */
-        goes[i] = true;
-        bytes -= set->cost, count--;
-    }
-    for (uint32_t i = 0; bytes > cache->max_bytes || count > MOST_SETS; i++) {
-        if (i == cache->set_count || !is_out_of_use(cache, &cache->sets[i])) {
-            cache->refusals++;
-            return false;
-        }
-        if (goes[i]) continue;
-        goes[i] = true;
-        bytes -= cache->sets[i].cost, count--;
-    }
-    for (uint32_t i = cache->set_count; i-- > 0;)
-        if (goes[i]) evict(cache, i);
-    return true;
-}
-
 /* Without memory for the copy, the load goes on as if there were no cache. */
-static void keep(wmsm_cache *cache, const struct cache_query *query, wmsm_bases *bases,
-                 uint64_t cost) {
+static void keep(wmsm_cache *cache, unsigned slot, const struct cache_query *query,
+                 wmsm_bases *bases) {
     struct cache_sweep sweep = {.source = &query->points, .count = query->points.count};
     sweep.packed = malloc((size_t)sweep.count * query->points.layout.bytes);
-    if (!sweep.packed) return;
+    if (!sweep.packed) {
+        evict(cache, slot);
+        return;
+    }
     run_sweep(cache, copy_range, &sweep);
     bases->keeps_host_copy = true;
     resource_share(&bases->resource);
-    put_last(cache, (struct cached_set){query->settings, bases, sweep.packed, cost, 0});
+    cache->sets[slot] = (struct cached_set){query->settings, bases, sweep.packed};
 }
 
 void cache_offer(wmsm_cache *cache, const struct cache_query *query, wmsm_bases *bases) {
-    const struct point_source *points = &query->points;
-    const uint64_t cost =
-        points->count * (points->layout.bytes + group_host_point_bytes(points->group));
-    if (is_too_small(query) || cost > cache->max_bytes) return;
+    struct cache_lookup lookup = {cache, query};
+    const struct candidate candidate = candidate_of(&lookup);
+    uint64_t evicted;
     monitor_enter(&cache->monitor);
     evict_failed_loads(cache);
-    if (make_room(cache, query, cost)) keep(cache, query, bases, cost);
+    const int slot = residency_admit(&cache->residency, &candidate, &evicted);
+    for (unsigned i = 0; i < RESIDENCY_SLOTS; i++)
+        if (evicted >> i & 1) free_set(&cache->sets[i]);
+    if (slot != RESIDENCY_NONE) keep(cache, (unsigned)slot, query, bases);
     monitor_leave(&cache->monitor);
 }
 
@@ -211,9 +180,9 @@ wmsm_cache_info cache_describe(wmsm_cache *cache) {
     monitor_enter(&cache->monitor);
     evict_failed_loads(cache);
     const wmsm_cache_info info = {.size = sizeof info,
-                                  .sets = cache->set_count,
-                                  .bytes = cache->bytes,
-                                  .max_bytes = cache->max_bytes,
+                                  .sets = residency_count(&cache->residency),
+                                  .bytes = residency_cost(&cache->residency),
+                                  .max_bytes = cache->residency.max_cost,
                                   .hits = cache->hits,
                                   .misses = cache->misses};
     monitor_leave(&cache->monitor);
@@ -222,7 +191,7 @@ wmsm_cache_info cache_describe(wmsm_cache *cache) {
 
 void cache_clear(wmsm_cache *cache) {
     monitor_enter(&cache->monitor);
-    while (cache->set_count) evict(cache, cache->set_count - 1);
+    for (unsigned slot = 0; slot < RESIDENCY_SLOTS; slot++) evict(cache, slot);
     monitor_leave(&cache->monitor);
 }
 
@@ -238,7 +207,7 @@ wmsm_status cache_create(wmsm_context *context, uint64_t max_bytes, wmsm_cache *
     }
     context_retain(context);
     cache->context = context;
-    cache->max_bytes = max_bytes ? MIN(max_bytes, SIZE_MAX) : default_bytes;
+    cache->residency.max_cost = max_bytes ? MIN(max_bytes, SIZE_MAX) : default_bytes;
     const unsigned threads = MIN(pool_size(context->pool), MOST_THREADS);
     const wmsm_status status = pool_create(threads, &cache->pool, error);
     if (status == WMSM_OK)

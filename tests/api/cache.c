@@ -145,11 +145,11 @@ static void the_same_bytes_under_other_settings_are_another_set(void **state) {
     wmsm_cache_destroy(cache);
 }
 
-static void all_that_fit_stay_when_a_cycle_is_slightly_too_large(void **state) {
+static void all_that_fit_stay_when_a_cycle_is_too_large(void **state) {
     (void)state;
     static const struct {
         unsigned room, cycle, stay;
-    } cases[] = {{1, 2, 1}, {4, 5, 4}, {5, 7, 5}, {20, 25, 20}, {1000, 70, 64}};
+    } cases[] = {{1, 2, 1}, {4, 5, 4}, {5, 7, 5}, {2, 20, 2}, {20, 25, 20}, {1000, 70, 64}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         wmsm_cache *cache = cache_for(cases[i].room);
         assert_int_equal(hits_in_cycle(cache, 0, cases[i].cycle), 0);
@@ -163,14 +163,33 @@ static void sets_that_fall_out_of_use_give_way(void **state) {
     (void)state;
     wmsm_cache *cache = cache_for(5);
     hits_in_cycle(cache, 0, 5);
-    for (int round = 0; round < 3; round++) hits_in_cycle(cache, 100, 5);
+    for (int round = 0; round < 2; round++) assert_int_equal(hits_in_cycle(cache, 100, 5), 0);
     assert_int_equal(hits_in_cycle(cache, 100, 5), 5);
 
-    /* Sets that never come again do not displace one that does. */
+    /* Sets that never come again displace nothing, whether it is in use or not. */
     for (size_t once = 200; once < 260; once++) {
         assert_false(is_hit(cache, window(once, COUNT)));
         assert_true(is_hit(cache, window(100, COUNT)));
     }
+    assert_int_equal(hits_in_cycle(cache, 100, 5), 5);
+    wmsm_cache_destroy(cache);
+}
+
+static void a_set_displaces_the_least_recently_used_and_only_if_it_then_fits(void **state) {
+    (void)state;
+    wmsm_cache *cache = cache_for(3);
+    const wmsm_points twice = window(500, (size_t)2 * COUNT);
+    hits_in_cycle(cache, 0, 3);
+    for (int round = 0; round < 3; round++) {
+        assert_false(is_hit(cache, twice));
+        assert_int_equal(hits_in_cycle(cache, 0, 2), 2);
+    }
+    assert_true(is_hit(cache, window(2, COUNT)));
+    assert_true(is_hit(cache, window(1, COUNT)));
+
+    for (int round = 0; round < 3; round++) assert_int_equal(is_hit(cache, twice), round == 2);
+    assert_true(is_hit(cache, window(1, COUNT)));
+    assert_int_equal(info_of(cache).sets, 2);
     wmsm_cache_destroy(cache);
 }
 
@@ -279,8 +298,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(one_changed_point_anywhere_is_a_miss),
         cmocka_unit_test(the_gaps_of_a_stride_do_not_count),
         cmocka_unit_test(the_same_bytes_under_other_settings_are_another_set),
-        cmocka_unit_test(all_that_fit_stay_when_a_cycle_is_slightly_too_large),
+        cmocka_unit_test(all_that_fit_stay_when_a_cycle_is_too_large),
         cmocka_unit_test(sets_that_fall_out_of_use_give_way),
+        cmocka_unit_test(a_set_displaces_the_least_recently_used_and_only_if_it_then_fits),
         cmocka_unit_test(tiny_and_oversized_sets_load_but_displace_nothing),
         cmocka_unit_test(threads_share_a_cache),
     };

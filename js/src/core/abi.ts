@@ -358,6 +358,7 @@ type Infallible =
   | "js_set_cpu_can_serve"
   | "js_cut_turns"
   | "js_dense_work"
+  | `js_residency_${"bytes" | "init" | "find" | "admit" | "remove"}`
   | "js_key_progress"
   | "js_key_describe"
   | "js_key_locate"

@@ -3,6 +3,7 @@ import * as abi from "./abi.js";
 import { type CStruct, type CType, pointer, readText } from "./layout.js";
 
 const [EIO, ENOSYS] = [29, 52];
+const CALLBACKS = ["read_scalars", "read_source", "write_file", "set_overlaps", "set_byte_at"];
 
 /** Imports that are never meant to do anything: each one returns `value`. */
 function inert(value: number, real: WebAssembly.ModuleImports = {}): WebAssembly.ModuleImports {
@@ -27,7 +28,7 @@ function systemImports(core: () => Core): WebAssembly.Imports {
     core().callbacks.get(user)?.(...args);
   return {
     wasi_snapshot_preview1: inert(ENOSYS, { clock_time_get, random_get }),
-    callbacks: { read_scalars: callBack, read_source: callBack, write_file: callBack },
+    callbacks: Object.fromEntries(CALLBACKS.map((name) => [name, callBack])),
     seam: inert(0),
   };
 }

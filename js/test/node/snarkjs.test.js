@@ -155,6 +155,16 @@ test("a cache too small for a key keeps most of it, and moves on to the next key
   assert.deepEqual([hits, hook.counters.cacheLoads], [[0, 4, 4, 0, 0, 4, 4], 8]);
 });
 
+test("a set that fails to load gives its room back, and so does a prefix", async (t) => {
+  const { G1, bases, scalars, expected } = await stockCase(100);
+  const hook = await hooked(t, { device: "cpu", cacheBytes: bases.length });
+  await G1.multiExpAffine(bases.with(0, 1), scalars);
+  await G1.multiExpAffine(bases.slice(0, 64 * 70), scalars.slice(0, 32 * 70));
+  for (let i = 0; i < 2; i++) assert.ok(G1.eq(await G1.multiExpAffine(bases, scalars), expected));
+  const { declined, cacheLoads, cacheHits } = hook.counters;
+  assert.deepEqual([declined, cacheLoads, cacheHits], [1, 3, 1]);
+});
+
 test("multiExpAffineChunked is hooked where ffjavascript has it", async (t) => {
   const { G1, bases, scalars, expected } = await stockCase(100);
   const stock = t.mock.fn(() => Promise.reject(new Error("stock's own error")));
