@@ -17,6 +17,16 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
                               error);
 }
 
+/* In the subgroup r - s serves as well as s, so a small negative scalar is a short one. */
+static unsigned significant_bits(const struct msm_batch *batch, const uint64_t *s) {
+    uint64_t opposite[SCALAR_WORDS];
+    natural_to_words(opposite, SCALAR_WORDS, &batch->group->constants()->r);
+    const unsigned bits = words_bits(s, SCALAR_WORDS);
+    if (!batch->in_subgroup || words_less(opposite, s, SCALAR_WORDS)) return bits;
+    words_sub(opposite, opposite, s, SCALAR_WORDS);
+    return MIN(bits, words_bits(opposite, SCALAR_WORDS));
+}
+
 /* Samples one term from each of equal intervals, at a varying offset, so that periodic data cannot
  * bias the estimate. */
 static double sample_density(const struct msm_batch *batch, uint64_t total, uint64_t samples) {
@@ -29,7 +39,7 @@ static double sample_density(const struct msm_batch *batch, uint64_t total, uint
             msm_start += batch->msms[msm].count;
         uint64_t s[SCALAR_WORDS];
         if (scalars_read(batch, msm, term - msm_start, 1, s, NULL) != WMSM_OK) return 1;
-        bits += words_bits(s, SCALAR_WORDS);
+        bits += significant_bits(batch, s);
     }
     const unsigned full = natural_bits(&batch->group->constants()->r);
     return MIN(1.0, (double)bits / (double)(samples * full));

@@ -41,6 +41,9 @@ wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t f
  * steers speed only. */
 double scalars_density(const struct msm_batch *batch);
 
+/* Whether scalars of this density take about as long to sum as uniform ones. */
+static inline bool is_dense(double density) { return density > 0.9; }
+
 /* Fills one entry of `part` for each MSM, so that together they have terms from .. to - 1 of the
  * whole batch. */
 void batch_cut(const struct msm_batch *batch, uint64_t from, uint64_t to, struct msm_terms *part);

@@ -4,6 +4,7 @@ target_link_libraries(wmsm_toy_groups PUBLIC wmsm_test_support wmsm_internal)
 wmsm_add_test(groups SOURCES test_groups.c LIBRARIES wmsm_toy_groups)
 wmsm_add_test(point_codec SOURCES test_point_codec.c)
 wmsm_add_test(scalars SOURCES test_scalars.c)
+wmsm_add_test(montgomery SOURCES test_montgomery.c LIBRARIES wmsm_toy_groups)
 wmsm_add_test(known SOURCES test_known.c)
 
 # Each target's arithmetic on each kind of modulus: both widths, both nonresidues, and Pallas, which

@@ -117,6 +117,22 @@ static void density_tells_sparse_from_uniform(void **state) {
     assert_true(scalars_density(&source.batch) == 1);
 }
 
+static void small_negative_scalars_are_sparse_in_the_subgroup(void **state) {
+    (void)state;
+    struct source source;
+    source_init(&source, WMSM_BLS12_381, &(wmsm_encoding){0});
+    mpz_t value;
+    mpz_init(value);
+    for (size_t i = 0; i < COUNT; i++) {
+        mpz_sub_ui(value, oracle_of(WMSM_BLS12_381)->r, i);
+        integer_write(value, WMSM_LITTLE_ENDIAN, source.bytes + i * SCALAR_BYTES, SCALAR_BYTES);
+    }
+    mpz_clear(value);
+    assert_true(scalars_density(&source.batch) == 1);
+    source.batch.in_subgroup = true;
+    assert_true(scalars_density(&source.batch) < 0.05);
+}
+
 /* Of every `period` scalars, the first has full width and the others are zero. */
 struct periodic {
     uint64_t period, reads;
@@ -152,6 +168,7 @@ int main(void) {
         cmocka_unit_test(every_form_gives_the_plain_integer),
         cmocka_unit_test(the_first_scalar_out_of_range_is_named),
         cmocka_unit_test(density_tells_sparse_from_uniform),
+        cmocka_unit_test(small_negative_scalars_are_sparse_in_the_subgroup),
         cmocka_unit_test(only_sparse_scalars_get_a_large_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

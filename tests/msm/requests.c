@@ -1,5 +1,6 @@
-/* Offsets, batches, and buffers that earlier jobs have left dirty. */
+/* Offsets, batches, Montgomery scalars, and buffers that earlier jobs have left dirty. */
 #include "msm/engine.h"
+#include "support/oracle_encoding.h"
 
 static void any_range_of_the_bases(void **state) {
     struct engine *engine = *state;
@@ -48,6 +49,51 @@ static void a_long_batch(void **state) {
     free(terms);
 }
 
+static void to_montgomery_form(const struct oracle *oracle, uint8_t *scalars, size_t count) {
+    mpz_t value;
+    mpz_init(value);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *scalar = scalars + i * ORACLE_SCALAR_BYTES;
+        integer_read(value, WMSM_LITTLE_ENDIAN, scalar, ORACLE_SCALAR_BYTES);
+        mpz_mul_2exp(value, value, 256);
+        mpz_mod(value, value, oracle->r);
+        integer_write(value, WMSM_LITTLE_ENDIAN, scalar, ORACLE_SCALAR_BYTES);
+    }
+    mpz_clear(value);
+}
+
+/* With one host thread, so many uniform scalars reach a GPU in Montgomery form. The host converts
+ * the sparse ones. */
+static void montgomery_scalars(void **state) {
+    enum { TERMS = 4200 };
+    struct engine engine = *(struct engine *)*state;
+    if (!engine.thorough) return;
+    engine.options.threads = 1;
+    engine_open(&engine);
+    struct bases bases =
+        bases_create(&engine, (struct bases_recipe){.count = TERMS, .in_subgroup = true});
+    static const enum scalar_shape shapes[] = {SCALARS_UNIFORM, SCALARS_CANCELLING, SCALARS_SIGNS};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const struct terms terms = {0, TERMS, shapes[i]};
+        uint8_t *scalars = scalars_create(&bases.set, &engine.random, terms, 8);
+        const struct oracle_point expected = expected_sum(&bases.set, terms, scalars);
+        to_montgomery_form(engine.oracle, scalars, TERMS);
+
+        uint8_t sum[WMSM_MAX_POINT_BYTES];
+        const wmsm_msm msm = {
+            .size = sizeof msm, .count = TERMS, .scalars = scalars, .result = sum};
+        const wmsm_encoding encoding = {.size = sizeof encoding, .scalar_montgomery_bits = 256};
+        engine_compute(&engine, (wmsm_request){.bases = bases.loaded,
+                                               .msms = &msm,
+                                               .msm_count = 1,
+                                               .scalar_encoding = &encoding});
+        assert_true(oracle_equal(oracle_read(engine.oracle, sum), expected));
+        free(scalars);
+    }
+    bases_destroy(&bases);
+    engine_close(&engine);
+}
+
 /* Each job finds the buckets, counts and partial sums of a larger or a smaller one. */
 static void buffers_are_reused(void **state) {
     struct engine *engine = *state;
@@ -67,7 +113,7 @@ int run_request_tests(struct engine *engine) {
     const struct CMUnitTest requests[] = {
         ENGINE_TEST(any_range_of_the_bases), ENGINE_TEST(no_bases_at_all),
         ENGINE_TEST(mixed_batches),          ENGINE_TEST(a_long_batch),
-        ENGINE_TEST(buffers_are_reused),
+        ENGINE_TEST(montgomery_scalars),     ENGINE_TEST(buffers_are_reused),
     };
     return cmocka_run_group_tests(requests, NULL, NULL);
 }

@@ -8,6 +8,7 @@
 #include "msm/forecast.h"
 #include "msm/jobs/jobs.h"
 #include "msm/jobs/vectors.h"
+#include "msm/montgomery.h"
 
 /* A result costs an inversion: this many are worth waking a thread for. */
 enum { RESULTS_PER_TASK = 16 };
@@ -27,6 +28,7 @@ struct compute_job {
     wmsm_job job;
     struct request request;
     double density;
+    bool sums_montgomery;  /* a GPU sums the scalars in their Montgomery form */
     struct task *moving;   /* a vector of scalars, to the device that sums */
     struct share shares[]; /* for each adapter; the CPU uses the first one's sums */
 };
@@ -47,6 +49,8 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
 
     const wmsm_device device = job->context->options.device;
     if (device != WMSM_DEVICE_CPU) compute->density = scalars_density(batch);
+    compute->sums_montgomery =
+        montgomery_sum_pays(batch, compute->density, pool_size(job->context->pool));
     if (device == WMSM_DEVICE_AUTO)
         demand->work =
             (struct work){work_class_of(WORK_MSM, batch->group->element_bytes, batch->group->degree,
@@ -88,7 +92,7 @@ static wmsm_status cut_share(struct compute_job *compute, uint32_t position, wms
     if (!share->sums.points) share->sums.points = malloc(batch->count * sizeof(group_point));
     if (!share->terms || !share->sums.points) return fail_memory(error);
     /* Sparse scalars vary too much for their times to be compared. */
-    if (compute->job.adapter_count == 1 && compute->density > 0.9)
+    if (compute->job.adapter_count == 1 && is_dense(compute->density))
         share->readiness.measurement.shape =
             (struct job_shape){compute->request.terms, batch->count};
     batch_cut(batch, share_start(compute, position), share_start(compute, position + 1),
@@ -100,7 +104,7 @@ static wmsm_status cut_share(struct compute_job *compute, uint32_t position, wms
 static bool tuned_window_holds(const struct selection *selection, const struct gpu_msm *msm) {
     if (!selection->tuned_window || selection->variant.window) return false;
     const uint64_t count = msm->batch.msms[0].count, tuned = 1ULL << selection->tuned_log_count;
-    return msm->batch.count == 1 && msm->resident.copies <= 1 && msm->density > 0.9 &&
+    return msm->batch.count == 1 && msm->resident.copies <= 1 && is_dense(msm->density) &&
            2 * count > tuned && count < 2 * tuned;
 }
 
@@ -111,6 +115,7 @@ static wmsm_status start_sum(struct compute_job *compute, struct adapter *adapte
     struct gpu_msm msm = base_set_msm(&compute->request.bases->set, adapter, &share->readiness,
                                       &compute->request.batch, compute->density);
     msm.batch.msms = share->terms;
+    if (compute->sums_montgomery) msm.batch.layout.montgomery_bits = 0;
     if (tuned_window_holds(selection, &msm))
         msm.variant.window = selection->tuned_window;
     else
@@ -188,6 +193,8 @@ static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
              stage++)
             job->report.stage_ms[stage] = fmax(job->report.stage_ms[stage], share->stage_ms[stage]);
     }
+    if (compute->sums_montgomery)
+        montgomery_divide_sums(job->context->pool, batch, compute->shares->sums.points);
     base_set_report(&compute->request.bases->set, job);
     return conclude(compute);
 }
