@@ -87,6 +87,7 @@ var (
 	ErrArgument = native.ErrArgument // such as unequal lengths, or a range past the end
 	ErrPoint    = native.ErrPoint    // a point failed to decode or failed its check
 	ErrScalar   = native.ErrScalar   // a scalar is not reduced
+	ErrWitness  = native.ErrWitness  // gnark's solver refused the witness, or its proof did not verify
 	ErrLimit    = native.ErrLimit    // the size fits no limit of the device, or not MaxMemory
 	ErrMemory   = native.ErrMemory   // the host or the GPU ran out of memory
 	ErrNoGPU    = native.ErrNoGPU    // the Device is GPU, and there is none

@@ -58,9 +58,14 @@ func MultiExp[P Point, S Scalar, _ Group[P, S]](ctx context.Context, engine *Eng
 }
 
 // Bases are points that have been decoded and checked, and stay on the device that sums them.
-type Bases[P Point, S Scalar] struct {
-	loaded   native.Bases
-	inMemory native.Encoding
+type Bases[P Point, S Scalar] struct{ loaded native.Bases }
+
+// A failed load returns nil, which behaves as closed bases do.
+func (b *Bases[P, S]) native() native.Bases {
+	if b == nil {
+		return native.Bases{}
+	}
+	return b.loaded
 }
 
 // LoadBases keeps its own copy of the points.
@@ -85,9 +90,6 @@ func load[P Point, S Scalar](ctx context.Context, engine *Engine, preset string,
 	if points.Encoding, err = native.Preset(preset, curves.Of[P]()); err != nil {
 		return nil, err
 	}
-	if bases.inMemory, err = curves.InMemory[P](); err != nil {
-		return nil, err
-	}
 	if bases.loaded, err = engine.native().Load(ctx, points); err != nil {
 		return nil, err
 	}
@@ -95,10 +97,10 @@ func load[P Point, S Scalar](ctx context.Context, engine *Engine, preset string,
 }
 
 // Len is the number of points.
-func (b *Bases[P, S]) Len() int { return b.loaded.Count }
+func (b *Bases[P, S]) Len() int { return b.native().Count }
 
 // Close frees the points now. The garbage collector does so too, but it does not see their size.
-func (b *Bases[P, S]) Close() error { return b.loaded.Close() }
+func (b *Bases[P, S]) Close() error { return b.native().Close() }
 
 // MultiExp returns the sum of scalars[i] * points[i]. There may be fewer scalars than points.
 func (b *Bases[P, S]) MultiExp(ctx context.Context, scalars []S) (sum P, err error) {
@@ -131,7 +133,11 @@ func (b *Bases[P, S]) MultiExpBatch(ctx context.Context, batch []Terms[S]) ([]P,
 			Result:  native.BytesOf(&sums[i]),
 		}
 	}
-	report, err := b.loaded.Compute(ctx, b.inMemory, msms)
+	inMemory, err := curves.InMemory[P]()
+	if err != nil {
+		return nil, err
+	}
+	report, err := b.native().Compute(ctx, inMemory, msms)
 	if err = native.Announce(ctx, report, err); err != nil {
 		return nil, err
 	}

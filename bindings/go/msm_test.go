@@ -134,7 +134,8 @@ func TestClosedObjectsGiveAnError(t *testing.T) {
 	points, scalars := terms(10)
 	closed, orphaned := Must(wmsm.LoadBases[bn254.G1Affine, fr.Element](ctx, engine, points)), Must(wmsm.LoadBases[bn254.G1Affine, fr.Element](ctx, engine, points))
 	closed.Close()
-	errs := []error{second(closed.MultiExp(ctx, scalars))}
+	failed, _ := wmsm.DecodeBases[bn254.G1Affine, fr.Element](ctx, engine, "gnark", []byte{1})
+	errs := []error{second(closed.MultiExp(ctx, scalars)), second(failed.MultiExp(ctx, scalars))}
 	engine.Close()
 	for i, err := range append(errs,
 		second(orphaned.MultiExp(ctx, scalars)),
@@ -147,8 +148,8 @@ func TestClosedObjectsGiveAnError(t *testing.T) {
 			t.Errorf("case %d: %v", i, err)
 		}
 	}
-	if err := errors.Join(closed.Close(), orphaned.Close(), engine.Close()); err != nil {
-		t.Error(err)
+	if err := errors.Join(closed.Close(), orphaned.Close(), failed.Close(), engine.Close()); err != nil || failed.Len() != 0 {
+		t.Error(err, failed.Len())
 	}
 }
 

@@ -5,6 +5,7 @@ package groth16
 // The hashes here must be those of gnark's verifier.
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"slices"
@@ -48,6 +49,8 @@ func (p *prover[G1, G2, S, PG1, PS]) solveAndCommit(ctx context.Context, fullWit
 	commitments, knowledge := make([]G1, len(p.commitments)), make([]G1, len(p.commitments))
 	unreported := wmsm.WithReports(ctx, nil)
 	var hashing sync.Mutex // the solver runs hints side by side
+	// The solver keeps only the text of a hint's error, and callers need its kind.
+	failures := make([]error, len(p.commitments))
 
 	// The inputs are the commitment's number, the public wires that it hashes, and the private ones.
 	challenge := func(_ *big.Int, inputs, outputs []*big.Int) error {
@@ -61,6 +64,7 @@ func (p *prover[G1, G2, S, PG1, PS]) solveAndCommit(ctx context.Context, fullWit
 		sums, err := p.commitments[i].bases.MultiExpBatch(unreported,
 			[]wmsm.Terms[S]{{Scalars: private}, {Offset: len(private), Scalars: private}})
 		if err != nil {
+			failures[i] = err
 			return err
 		}
 		commitments[i], knowledge[i] = sums[0], sums[1]
@@ -76,11 +80,10 @@ func (p *prover[G1, G2, S, PG1, PS]) solveAndCommit(ctx context.Context, fullWit
 		return nil
 	}
 	hint := solver.OverrideHint(solver.GetHintID(cs.Bsb22CommitmentComputePlaceholder), challenge)
-	solution, err := p.solveAlone(fullWitness, append(slices.Clip(config.SolverOpts), hint))
+	wires, err = p.solveAlone(ctx, fullWitness, append(slices.Clip(config.SolverOpts), hint))
 	if err != nil {
-		return nil, nil, folded, err
+		return nil, nil, folded, cmp.Or(append(failures, err)...)
 	}
-	wires = p.wires(solution)
 
 	var challenges []byte
 	for _, commitment := range p.commitments {

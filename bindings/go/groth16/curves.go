@@ -22,11 +22,12 @@ import (
 
 // loadOnItsCurve names the fields of gnark's types, which it has anew for each curve.
 func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
-	circuit constraint.ConstraintSystem, anyKey gnark.ProvingKey) (err error) {
-	switch pk := anyKey.(type) {
+	circuit constraint.ConstraintSystem, provingKey gnark.ProvingKey, verifyingKey gnark.VerifyingKey) (err error) {
+	switch pk := provingKey.(type) {
 	case *bn254groth16.ProvingKey:
 		r1cs, _ := circuit.(*bn254cs.R1CS)
-		if r1cs == nil || pk == nil {
+		vk, _ := verifyingKey.(*bn254groth16.VerifyingKey)
+		if r1cs == nil || pk == nil || vk == nil && verifyingKey != nil {
 			break
 		}
 		k := key[bn254.G1Affine, bn254.G2Affine, bn254fr.Element]{
@@ -38,6 +39,12 @@ func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
 		for _, pedersen := range pk.CommitmentKeys {
 			k.commitments = append(k.commitments, pedersen)
 		}
+		if vk != nil {
+			k.verifier = &verifier[bn254.G1Affine, bn254.G2Affine]{
+				whole: vk, alpha: vk.G1.Alpha, beta: vk.G2.Beta, gamma: vk.G2.Gamma, delta: vk.G2.Delta,
+				ic: vk.G1.K, commitments: len(vk.CommitmentKeys),
+			}
+		}
 		p.onCurve, err = load(ctx, engine, &r1cs.System, r1cs.Coefficients, k, onCurve[bn254.G1Affine, bn254.G2Affine, bn254fr.Element]{
 			solve: r1cs.Solve, newHash: bn254hash.New, hashToField: bn254fr.Hash,
 			wires: func(solution any) []bn254fr.Element { return solution.(*bn254cs.R1CSSolution).W },
@@ -48,7 +55,8 @@ func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
 		return err
 	case *bls12381groth16.ProvingKey:
 		r1cs, _ := circuit.(*bls12381cs.R1CS)
-		if r1cs == nil || pk == nil {
+		vk, _ := verifyingKey.(*bls12381groth16.VerifyingKey)
+		if r1cs == nil || pk == nil || vk == nil && verifyingKey != nil {
 			break
 		}
 		k := key[bls12381.G1Affine, bls12381.G2Affine, bls12381fr.Element]{
@@ -60,6 +68,12 @@ func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
 		for _, pedersen := range pk.CommitmentKeys {
 			k.commitments = append(k.commitments, pedersen)
 		}
+		if vk != nil {
+			k.verifier = &verifier[bls12381.G1Affine, bls12381.G2Affine]{
+				whole: vk, alpha: vk.G1.Alpha, beta: vk.G2.Beta, gamma: vk.G2.Gamma, delta: vk.G2.Delta,
+				ic: vk.G1.K, commitments: len(vk.CommitmentKeys),
+			}
+		}
 		p.onCurve, err = load(ctx, engine, &r1cs.System, r1cs.Coefficients, k, onCurve[bls12381.G1Affine, bls12381.G2Affine, bls12381fr.Element]{
 			solve: r1cs.Solve, newHash: bls12381hash.New, hashToField: bls12381fr.Hash,
 			wires: func(solution any) []bls12381fr.Element { return solution.(*bls12381cs.R1CSSolution).W },
@@ -69,6 +83,5 @@ func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
 		})
 		return err
 	}
-	return native.BadArgument("a circuit (%T) and a key (%T) of one curve are needed: BN254 or BLS12-381",
-		circuit, anyKey)
+	return native.BadArgument("the circuit and its keys must all be on BN254, or all on BLS12-381, and not nil")
 }

@@ -1,5 +1,5 @@
 // Package groth16 proves with gnark's Groth16 keys, on BN254 and BLS12-381. gnark solves
-// the circuit, wmsm computes the proof, and gnark's verifier accepts it.
+// the circuit, and wmsm computes the proof and verifies it before it is returned.
 package groth16
 
 import (
@@ -23,14 +23,30 @@ type Prover struct {
 	}
 }
 
-// NewProver takes what gnark's Prove takes. It keeps the circuit, and its own copy of the key.
+// NewProver takes a circuit with the two keys from its setup. It copies the proving key, and keeps
+// the circuit and the verifying key, which must not change afterwards.
 func NewProver(ctx context.Context, engine *wmsm.Engine, circuit constraint.ConstraintSystem,
-	key gnark.ProvingKey) (*Prover, error) {
+	provingKey gnark.ProvingKey, verifyingKey gnark.VerifyingKey) (*Prover, error) {
+	if verifyingKey == nil {
+		return nil, native.BadArgument("the verifying key is nil; only NewUnverifiedProver needs none")
+	}
+	return newProver(ctx, engine, circuit, provingKey, verifyingKey)
+}
+
+// NewUnverifiedProver is NewProver for a caller that verifies each proof itself. The key of another
+// circuit of the same shape, or a faulty GPU, gives an invalid proof and no error.
+func NewUnverifiedProver(ctx context.Context, engine *wmsm.Engine, circuit constraint.ConstraintSystem,
+	provingKey gnark.ProvingKey) (*Prover, error) {
+	return newProver(ctx, engine, circuit, provingKey, nil)
+}
+
+func newProver(ctx context.Context, engine *wmsm.Engine, circuit constraint.ConstraintSystem,
+	provingKey gnark.ProvingKey, verifyingKey gnark.VerifyingKey) (*Prover, error) {
 	if engine == nil {
 		return nil, wmsm.ErrClosed
 	}
 	prover := new(Prover)
-	if err := prover.loadOnItsCurve(ctx, engine, circuit, key); err != nil {
+	if err := prover.loadOnItsCurve(ctx, engine, circuit, provingKey, verifyingKey); err != nil {
 		return nil, err
 	}
 	return prover, nil
@@ -45,8 +61,9 @@ func (p *Prover) Prepare(ctx context.Context) error {
 	return p.onCurve.prepare(ctx)
 }
 
-// Prove is gnark's Prove, with its options. Several goroutines may call it at once. gnark's solver
-// cannot be cancelled, so a cancelled call returns when that has finished.
+// Prove is gnark's Prove, with its options. A false statement, or a proof that does not verify, gives
+// wmsm.ErrWitness. Several goroutines may call it at once. gnark's solver cannot be cancelled, so a
+// call that is cancelled while its own solver runs returns when that has finished.
 func (p *Prover) Prove(ctx context.Context, fullWitness witness.Witness,
 	options ...backend.ProverOption) (gnark.Proof, error) {
 	if p == nil || p.onCurve == nil {

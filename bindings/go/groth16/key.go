@@ -22,6 +22,7 @@ type key[G1, G2 wmsm.Point, S wmsm.Scalar] struct {
 	domainSize           uint64
 	root                 S
 	commitments          []struct{ Basis, BasisExpSigma []G1 }
+	verifier             *verifier[G1, G2] // nil if the caller has opted out
 }
 
 // parts lays the key out as the library takes it: with a point for every wire, in order.

@@ -1,11 +1,12 @@
 package groth16
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"hash"
 	"math/big"
 	"reflect"
-	"sync"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend"
@@ -47,7 +48,8 @@ type prover[G1, G2 wmsm.Point, S wmsm.Scalar, PG1 point[G1, S], PS scalar[S]] st
 	onCurve[G1, G2, S]
 	key         native.Key
 	commitments []commitment[G1, S]
-	solving     sync.Mutex
+	forGnark    gnark.VerifyingKey // nil unless gnark is to verify each proof
+	solving     chan struct{}      // full while a solver runs
 }
 
 func load[G1, G2 wmsm.Point, S wmsm.Scalar, PG1 point[G1, S], PS scalar[S]](ctx context.Context,
@@ -57,7 +59,10 @@ func load[G1, G2 wmsm.Point, S wmsm.Scalar, PG1 point[G1, S], PS scalar[S]](ctx 
 	if err != nil {
 		return nil, err
 	}
-	p := &prover[G1, G2, S, PG1, PS]{onCurve: curve}
+	p := &prover[G1, G2, S, PG1, PS]{onCurve: curve, solving: make(chan struct{}, 1)}
+	if p.forGnark, err = k.arrangeVerifying(&parts); err != nil {
+		return nil, err
+	}
 	if p.key, err = native.Engine(*engine).LoadKey(ctx, parts); err != nil {
 		return nil, err
 	}
@@ -83,15 +88,24 @@ func (p *prover[G1, G2, S, PG1, PS]) close() {
 }
 
 // gnark keeps the state of lookup tables in the circuit, so two solvers would disturb each other.
-func (p *prover[G1, G2, S, PG1, PS]) solveAlone(fullWitness witness.Witness, options []solver.Option) (any, error) {
-	p.solving.Lock()
-	defer p.solving.Unlock()
-	return p.solve(fullWitness, options...)
+func (p *prover[G1, G2, S, PG1, PS]) solveAlone(ctx context.Context, fullWitness witness.Witness,
+	options []solver.Option) ([]S, error) {
+	select {
+	case p.solving <- struct{}{}:
+		defer func() { <-p.solving }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	solution, err := p.solve(fullWitness, options...)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", wmsm.ErrWitness, err)
+	}
+	return p.wires(solution), nil
 }
 
 func (p *prover[G1, G2, S, PG1, PS]) prove(ctx context.Context, fullWitness witness.Witness,
 	config backend.ProverConfig) (gnark.Proof, error) {
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), p.key.Usable()); err != nil { // before the solver, which takes long
 		return nil, err
 	}
 	values := reflect.TypeOf(fullWitness.Vector())
@@ -107,8 +121,12 @@ func (p *prover[G1, G2, S, PG1, PS]) prove(ctx context.Context, fullWitness witn
 	var a, c G1
 	var b G2
 	report, err := p.key.Prove(ctx, native.Bytes(wires), native.BytesOf(&a), native.BytesOf(&b), native.BytesOf(&c))
+	proof := p.proof(a, c, knowledge, b, commitments)
+	if err == nil && p.forGnark != nil {
+		err = verifyWithGnark(proof, p.forGnark, fullWitness, config)
+	}
 	if err = native.Announce(ctx, report, err); err != nil {
 		return nil, err
 	}
-	return p.proof(a, c, knowledge, b, commitments), nil
+	return proof, nil
 }

@@ -2,7 +2,8 @@
 //
 //	go run ./cmd/bench -log-n 16,20 -devices gpu,cpu
 //
-// It prints medians in milliseconds. A proof includes gnark's solver, whose time is also given alone.
+// It prints medians in milliseconds. A proof includes gnark's solver, whose time is also given alone,
+// and ours includes verification.
 package main
 
 import (
@@ -120,7 +121,7 @@ func timeProofs(ctx context.Context, engines map[string]*wmsm.Engine, logN int) 
 		return func() bool { return err == nil }
 	})
 	for _, device := range strings.Split(*devices, ",") {
-		prover := must(groth16.NewProver(ctx, engines[device], circuit, pk))
+		prover := must(groth16.NewProver(ctx, engines[device], circuit, pk, vk))
 		measure("proof, wmsm "+device, logN, func() func() bool { return check(must(prover.Prove(ctx, witness))) })
 		prover.Close()
 	}

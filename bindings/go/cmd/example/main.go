@@ -67,7 +67,7 @@ func main() {
 	}
 	witness := must(frontend.NewWitness(&cubic{Root: 3, Cube: 27}, field))
 
-	prover := must(groth16.NewProver(ctx, engine, circuit, provingKey))
+	prover := must(groth16.NewProver(ctx, engine, circuit, provingKey, verifyingKey))
 	defer prover.Close()
 	proof := must(prover.Prove(ctx, witness))
 	if err := gnark.Verify(proof, verifyingKey, must(witness.Public())); err != nil {

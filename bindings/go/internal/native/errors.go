@@ -13,6 +13,7 @@ var (
 	ErrArgument = errors.New("wmsm: bad argument")
 	ErrPoint    = errors.New("wmsm: bad point")
 	ErrScalar   = errors.New("wmsm: bad scalar")
+	ErrWitness  = errors.New("wmsm: the witness gives no valid proof")
 	ErrLimit    = errors.New("wmsm: past a limit")
 	ErrMemory   = errors.New("wmsm: out of memory")
 	ErrNoGPU    = errors.New("wmsm: no GPU")
@@ -25,6 +26,7 @@ var kinds = map[C.wmsm_status]error{
 	C.WMSM_ERROR_PROFILE:  ErrArgument,
 	C.WMSM_ERROR_POINT:    ErrPoint,
 	C.WMSM_ERROR_SCALAR:   ErrScalar,
+	C.WMSM_ERROR_WITNESS:  ErrWitness,
 	C.WMSM_ERROR_LIMIT:    ErrLimit,
 	C.WMSM_ERROR_MEMORY:   ErrMemory,
 	C.WMSM_ERROR_NO_GPU:   ErrNoGPU,

@@ -11,13 +11,13 @@ type Matrix struct {
 	Coefficients  []byte
 }
 
-// KeyParts is a wmsm_groth16_parts without the points that only a verifier needs. The caller has
-// checked the length of each array.
+// KeyParts is a wmsm_groth16_parts. The caller has checked the length of each array.
 type KeyParts struct {
 	G1, G2                               Encoding
 	SignalCount, PublicCount, DomainSize uint64
 	Root                                 []byte
 	Alpha, Beta1, Delta1, Beta2, Delta2  []byte
+	Gamma, IC                            []byte // nil: proofs are not verified
 	A, B1, B2, C, H                      []byte
 	MatrixA, MatrixB                     Matrix
 }
@@ -27,6 +27,7 @@ type Key struct {
 	*handle[*C.wmsm_groth16_key]
 	engine   Engine
 	encoding Encoding
+	verifies bool
 }
 
 func (l *loan) matrix(m Matrix) C.wmsm_groth16_matrix {
@@ -49,7 +50,9 @@ func (e Engine) LoadKey(ctx context.Context, parts KeyParts) (Key, error) {
 		point_encoding: lend(&l, parts.G1.fields),
 		alpha:          l.bytes(parts.Alpha),
 		beta:           l.bytes(parts.Beta2),
+		gamma:          l.bytes(parts.Gamma),
 		delta:          l.bytes(parts.Delta2),
+		ic:             l.bytes(parts.IC),
 	}
 	arrays := &C.wmsm_groth16_parts{
 		size:            C.sizeof_wmsm_groth16_parts,
@@ -82,7 +85,8 @@ func (e Engine) LoadKey(ctx context.Context, parts KeyParts) (Key, error) {
 		C.wmsm_groth16_key_destroy(key)
 		return Key{}, err
 	}
-	return Key{own(key, func(k *C.wmsm_groth16_key) { C.wmsm_groth16_key_destroy(k) }), e, parts.G1}, nil
+	owned := own(key, func(k *C.wmsm_groth16_key) { C.wmsm_groth16_key_destroy(k) })
+	return Key{owned, e, parts.G1, parts.Gamma != nil}, nil
 }
 
 // Prepare compiles the kernels of proofs, and uploads the key.
@@ -97,13 +101,20 @@ func (k Key) Prepare(ctx context.Context) error {
 	})
 }
 
-// Prove writes the three points of a proof. The key has nothing to verify it with.
+// Usable gives ErrClosed if the key or its engine is closed.
+func (k Key) Usable() error {
+	return k.engine.use(func(*engine) error {
+		return k.use(func(*C.wmsm_groth16_key) error { return nil })
+	})
+}
+
+// Prove writes the three points of a proof, which the library has verified if the key has Gamma.
 func (k Key) Prove(ctx context.Context, witness, a, b, c []byte) (report Report, err error) {
 	var l loan
 	defer l.Unpin()
 	request := &C.wmsm_groth16_prove_request{
 		size:              C.sizeof_wmsm_groth16_prove_request,
-		skip_verification: 1,
+		skip_verification: flag(!k.verifies),
 		witness_count:     C.uint64_t(len(witness) / ScalarBytes),
 		witness:           l.bytes(witness),
 		scalar_encoding:   lend(&l, k.encoding.fields),
