@@ -1,23 +1,13 @@
 #include "shared.h"
 
+#include "device.h"
+
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static wmsm_context *create_context(struct failure *failure) {
     wmsm_options options = WMSM_INIT(wmsm_options);
-    const char *device = getenv(DEVICE_VARIABLE);
-    if (!device || !*device || strcmp(device, "auto") == 0) {
-        options.device = WMSM_DEVICE_AUTO;
-    } else if (strcmp(device, "cpu") == 0) {
-        options.device = WMSM_DEVICE_CPU;
-    } else if (strcmp(device, "gpu") == 0) {
-        options.device = WMSM_DEVICE_GPU;
-    } else {
-        failure_set(failure, STATUS_INPUT, DEVICE_VARIABLE " is not auto, cpu or gpu");
-        return NULL;
-    }
+    if (!device_from_environment(&options.device, failure)) return NULL;
     wmsm_context *context = NULL;
     wmsm_error error;
     succeeded(wmsm_context_create(&options, &context, &error), &error, failure);

@@ -11,9 +11,6 @@
 #include "include/verifier.h"
 #pragma GCC visibility pop
 
-/* The interface has no place for settings: auto, cpu or gpu. */
-#define DEVICE_VARIABLE "WMSM_RAPIDSNARK_DEVICE"
-
 /* The one context of the process, or NULL. It is never destroyed, so that calls which each bring
  * their own key still share an open GPU and its compiled kernels. */
 wmsm_context *shared_context(struct failure *failure);
