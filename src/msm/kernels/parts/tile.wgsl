@@ -19,7 +19,9 @@ struct Params {
 const TILE = 8 * WORKGROUP;
 const SLOTS = 4 * WORKGROUP;
 
-struct Opening { length: atomic<u32>, first_bin: atomic<u32> }
+// `remaining` counts the entries from this tile on. Unlike the stream's length, it differs in each
+// workgroup, so the self-test notices a driver that reads what an earlier one left here.
+struct Opening { remaining: atomic<u32>, first_bin: atomic<u32> }
 
 struct Four { keys: vec4u, values: vec4u }
 
@@ -46,9 +48,9 @@ fn four_at(index: u32) -> Four {
     return Four(vec4u(a.xz, b.xz), vec4u(a.yw, b.yw));
 }
 
-fn within(four: Four, index: u32, length: u32) -> Four {
-    let positions = 2 * index + vec4u(0, 1, 2 * WORKGROUP, 2 * WORKGROUP + 1);
-    return Four(select(vec4u(NO_KEY), four.keys, positions < vec4u(length)), four.values);
+fn within(four: Four, index_in_tile: u32, remaining: u32) -> Four {
+    let positions = 2 * index_in_tile + vec4u(0, 1, 2 * WORKGROUP, 2 * WORKGROUP + 1);
+    return Four(select(vec4u(NO_KEY), four.keys, positions < vec4u(remaining)), four.values);
 }
 
 // The four slots of the histogram that this lane looks after.
@@ -84,12 +86,13 @@ fn open_tile(thread: Thread) -> Share {
     let high = four_at(index + 2 * WORKGROUP);
     if thread.lane == 0 {
         let anchor = bin_of(low.keys.x & ~TOP_BIT) & params.anchor_mask;
-        _ = atomicExchange(&opening.length, min(atomicLoad(&tally.lengths[params.level]), params.room));
+        let length = min(atomicLoad(&tally.lengths[params.level]), params.room);
+        _ = atomicExchange(&opening.remaining, length - min(length, thread.group * TILE));
         _ = atomicExchange(&opening.first_bin, anchor - min(anchor, params.anchor_back));
     }
     set_slots(own_slots(thread.lane), vec4u());
     workgroupBarrier();
-    let length = atomicLoad(&opening.length);
-    return Share(within(low, index, length), within(high, index + 2 * WORKGROUP, length),
+    let remaining = atomicLoad(&opening.remaining);
+    return Share(within(low, thread.lane, remaining), within(high, thread.lane + 2 * WORKGROUP, remaining),
                  atomicLoad(&opening.first_bin));
 }
