@@ -27,6 +27,10 @@ static const double TRANSFORM_COMPILE_COST = 0.1;
 /* In additions: a further turn waits for a reply, and repeats a window's buckets. */
 enum { TURN_ADDITIONS = 1200 };
 
+/* Every turn also copies and recodes all the scalars, so further rounds cost more than they save.
+ */
+enum { MOST_ROUNDS = 3 };
+
 struct ticket {
     struct work work;
     struct route route;
@@ -204,7 +208,8 @@ void EXPORTED(set_cpu_can_serve)(wmsm_context *context, bool can) { context->cpu
 /* Cuts `work` into turns. It writes where at most `room` of them start, as shares of the work, and
  * returns how many there are. */
 unsigned EXPORTED(cut_turns)(double work, unsigned workers, double *starts, unsigned room) {
-    const struct rounds rounds = rounds_choose((uint64_t)work, workers, TURN_ADDITIONS);
+    struct rounds rounds = rounds_choose((uint64_t)work, workers, TURN_ADDITIONS);
+    rounds.slices = MIN(rounds.slices, MOST_ROUNDS * rounds.side_by_side);
     const unsigned count = MIN(rounds.slices, room);
     for (unsigned i = 0; i < count; i++)
         starts[i] = (double)rounds_slice_start(&rounds, i) / fmax(work, 1);
