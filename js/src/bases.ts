@@ -56,7 +56,7 @@ export class Bases<C extends Curve = Curve> {
       options.onProgress?.(1);
       return sums.map((sum) => {
         const bytes = this.#runtime.codec.encode(group, sum, format);
-        return { ...unpackPoint<C>(group, sum), bytes, report };
+        return Object.assign(unpackPoint<C>(group, sum), { bytes, report });
       });
     } finally {
       this.#jobs--;

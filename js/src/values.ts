@@ -149,8 +149,9 @@ export function unpackPoint<C extends Curve>(
   point: Uint8Array,
 ): Point<C> & { infinity: boolean } {
   const view = new DataView(point.buffer, point.byteOffset);
-  const e = Array.from({ length: 2 * degree }, (_, i) => readInteger(view, i * size, size));
-  const infinity = edwards ? e[0] === 0n && e[1] === 1n : e.every((value) => value === 0n);
-  const [x, y] = degree === 2 ? [e.slice(0, 2), e.slice(2)] : e;
-  return { ...({ x, y } as Point<C>), infinity };
+  const element = (i: number): bigint => readInteger(view, i * size, size);
+  const x = degree === 2 ? [element(0), element(1)] : element(0);
+  const y = degree === 2 ? [element(2), element(3)] : element(1);
+  const infinity = edwards ? x === 0n && y === 1n : !point.some(Boolean);
+  return { x, y, infinity } as Point<C> & { infinity: boolean };
 }

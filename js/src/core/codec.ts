@@ -31,6 +31,7 @@ export interface Format {
 
 /** Without gaps between scalars, as `readScalars` leaves them. */
 export function packed(format: Format): Format {
+  if (!format.fields.scalarStride) return format;
   return { ...format, fields: { ...format.fields, scalarStride: 0 } };
 }
 
@@ -100,7 +101,8 @@ export class Codec {
   sum({ id, pointBytes }: Group, points: readonly Uint8Array[]): Uint8Array {
     using arena = new Arena(this.#core);
     const [terms, out] = [arena.bytes(points.length * pointBytes), arena.bytes(pointBytes)];
-    points.forEach((point, i) => this.#core.bytes(terms + i * pointBytes, pointBytes).set(point));
+    const room = this.#core.bytes(terms, points.length * pointBytes);
+    points.forEach((point, i) => room.set(point, i * pointBytes));
     this.#core.call("points_sum", id, 0, terms, points.length, out);
     return this.#core.bytes(out, pointBytes).slice();
   }

@@ -140,6 +140,9 @@ export function renewing(module: WebAssembly.Module, first: Core): () => Core {
 
 let lastCallback = 0;
 
+/** The bytes of the values that `Arena.constant` has written. */
+const constants = new WeakMap<object, Uint8Array>();
+
 /** Allocations and callbacks that are freed together. Those of a `secret` arena are wiped first. */
 export class Arena implements Disposable {
   readonly core: Core;
@@ -194,6 +197,15 @@ export class Arena implements Disposable {
 
   struct<T>(type: CStruct<T>, value: Partial<T> = {}): number {
     return this.array(type, [value]);
+  }
+
+  /** For a value that never changes, holds no pointer, and is written for every job. */
+  constant<T>(type: CStruct<T>, value: Partial<T>): number {
+    const known = constants.get(value);
+    if (known) return this.copy(known);
+    const at = this.struct(type, value);
+    constants.set(value, this.core.bytes(at, type.size).slice());
+    return at;
   }
 
   array<T>(type: CStruct<T>, values: readonly Partial<T>[]): number {

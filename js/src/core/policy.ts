@@ -7,8 +7,8 @@ import { f64 } from "./layout.js";
 import { writeMsms } from "./scalars.js";
 import type { Batch, PointSet, Transform } from "./work.js";
 
-/** More than the rounds of any job that fits in memory. */
-const MOST_ROUNDS = 16;
+/** More than the rounds into which the policy cuts any job. */
+const ROUNDS_ROOM = 16;
 
 export interface GpuState {
   /** Undefined until one has been asked for. */
@@ -35,7 +35,7 @@ export class Ticket implements Disposable {
     this.core = core;
     this.at = core.allocate(core.exports.wmsm_js_ticket_bytes());
     fill(this.at, works, arena);
-    this.works = Array.from({ length: parts }, (_, i) => core.read(f64, works + i * f64.size));
+    this.works = readNumbers(core, works, parts);
   }
 
   [Symbol.dispose](): void {
@@ -67,7 +67,7 @@ export class Policy {
   ticketForMsms({ group, inSubgroup = false }: PointSet, batch: Batch, workers: number): Ticket {
     const [core, count] = [this.#instance(), batch.msms.length];
     return new Ticket(core, count, (at, works, arena) => {
-      const encoding = arena.struct(abi.encoding, batch.format.fields);
+      const encoding = arena.constant(abi.encoding, batch.format.fields);
       const terms = [
         writeMsms(arena, batch.msms, batch.format.scalarBytes),
         count,
@@ -96,7 +96,7 @@ export class Policy {
 
   route({ core, at }: Ticket, gpu: GpuState): Route {
     using arena = new Arena(core);
-    const adapter = gpu.adapter && arena.struct(abi.adapter, gpu.adapter);
+    const adapter = gpu.adapter && arena.constant(abi.adapter, gpu.adapter);
     const [state, route] = [
       arena.struct(abi.jsGpuState, { ...gpu, adapter }),
       arena.struct(abi.jsRoute),
@@ -125,11 +125,11 @@ export class Policy {
 
   /** Where the turns after the first start, as shares of `work`. */
   cutTurns(work: number, workers: number): number[] {
-    const [core, room] = [this.#instance(), MOST_ROUNDS * workers];
+    const [core, room] = [this.#instance(), ROUNDS_ROOM * workers];
     using arena = new Arena(core);
     const starts = arena.bytes(room * f64.size);
     const count = core.exports.wmsm_js_cut_turns(work, workers, starts, room);
-    return Array.from({ length: count - 1 }, (_, i) => core.read(f64, starts + (i + 1) * f64.size));
+    return readNumbers(core, starts + f64.size, count - 1);
   }
 
   #routerOf(core: Core): number {
@@ -141,4 +141,10 @@ export class Policy {
     }
     return router;
   }
+}
+
+function readNumbers(core: Core, at: number, count: number): number[] {
+  const numbers = [];
+  for (let i = 0; i < count; i++) numbers.push(core.read(f64, at + i * f64.size));
+  return numbers;
 }

@@ -1,13 +1,9 @@
-import {
-  type Batch,
-  checkPoints,
-  checkScalars,
-  type Outcome,
-  type PointSet,
-} from "../core/work.js";
+import { type Batch, checkPoints, type PointSet } from "../core/work.js";
 import { causeOf, hasCode, WmsmError } from "../errors.js";
+import { checkAttached } from "../values.js";
 import type { CpuWorker } from "./worker.js";
 import type { Task } from "./schedule.js";
+import type { Summed } from "./service.js";
 import type { Share } from "./share.js";
 
 /** A worker with its share of one set of bases. Its methods are for use inside `worker.run`. */
@@ -24,8 +20,9 @@ export class Member {
     worker.loaded.delete(set.id);
     checkPoints(set);
     const stride = set.format.fields.pointStride || set.format.pointBytes;
-    const bytes = share.gather(set.bytes, stride, 0, set.count);
-    const part = { ...set, bytes, count: share.countBelow(set.count) };
+    const count = share.countBelow(set.count);
+    const part = { ...set, bytes: new Uint8Array(count * stride), count };
+    share.gather(set.bytes, stride, 0, set.count, part.bytes);
     try {
       await worker.call("load", [part]);
     } catch (error) {
@@ -36,18 +33,32 @@ export class Member {
     worker.loaded.set(set.id, share);
   }
 
-  /** One sum for each of the task's MSMs. */
-  async compute(set: PointSet, batch: Batch, { first, end, stretch }: Task): Promise<Outcome> {
+  /** One sum for each of the task's MSMs. `format` is the batch's, as JSON. */
+  async compute(set: PointSet, batch: Batch, format: string, task: Task): Promise<Summed> {
     const { worker, share } = this;
+    const { first, end, stretch } = task;
     const size = batch.format.scalarBytes;
-    const part = { ...batch, msms: batch.msms.slice(first, end) };
-    checkScalars(part);
-    const msms = part.msms.map(({ scalars, offset, count }) => {
-      const mine = share.gather(scalars, size, offset, count);
-      return { scalars: mine, offset: share.countBelow(offset), count: mine.length / size };
-    });
+    const msms = batch.msms.slice(first, end);
+    const ranges: number[] = [];
+    let terms = 0;
+    for (const { scalars, offset, count } of msms) {
+      checkAttached("scalars", scalars, count);
+      const start = share.countBelow(offset);
+      const length = share.countBelow(offset + count) - start;
+      ranges.push(start, length);
+      terms += length;
+    }
+    const mine = new Uint8Array(terms * size);
+    let at = 0;
+    for (const { scalars, offset, count } of msms) {
+      at = share.gather(scalars, size, offset, count, mine, at);
+    }
     try {
-      return await worker.call("compute", [set.id, set.group, { ...part, msms, stretch }]);
+      return await worker.call(
+        "compute",
+        [set.id, format, mine, ranges, stretch, batch.tuning],
+        [mine.buffer],
+      );
     } catch (error) {
       if (!hasCode(error, "scalar")) throw error;
       const msm = first + (error.msm ?? 0);

@@ -3,9 +3,10 @@ import { Codec, type Format, type Group } from "../core/codec.js";
 import { Crash } from "../core/core.js";
 import { Engine, type EngineOptions } from "../core/engine.js";
 import { convertScalars, transformBytes, type Transformed } from "../core/transforms.js";
-import type { Batch, Outcome, PointSet, Transform } from "../core/work.js";
+import type { PointSet, Stretch, Transform } from "../core/work.js";
 import { type ErrorCode, messageOf, WmsmError } from "../errors.js";
 import * as stages from "../prover/stages.js";
+import type { Tuning } from "../types.js";
 
 export type Method = Exclude<keyof Service, "answer">;
 
@@ -19,6 +20,9 @@ export interface Reply {
   value?: unknown;
   failure?: { code?: ErrorCode; message: string; index?: number; msm?: number };
 }
+
+/** The sums of a task, end to end in the encoding "le", and what its report needs. */
+export type Summed = [sums: Uint8Array, ms: number, window: number];
 
 /** An array as short as a point is quicker to copy than to transfer. */
 const LEAST_TRANSFERRED_REPLY_BYTES = 256;
@@ -38,6 +42,8 @@ export function buffersOfReply({ value }: Reply): ArrayBuffer[] {
 /** The calls that a worker answers. It holds one share of each set of bases. `start` comes first. */
 export class Service {
   #engine!: Engine;
+  /** Of each set that it holds, by its id. */
+  readonly #groups = new Map<number, Group>();
   readonly #codec = new Codec(() => this.#engine.core);
 
   async start(module: WebAssembly.Module, options: EngineOptions): Promise<void> {
@@ -51,22 +57,46 @@ export class Service {
     if (count === 0) return;
     const scalars = bytes.subarray(0, count * format.scalarBytes);
     await this.load({ id, group, format, bytes, count });
-    await this.compute(id, group, { msms: [{ scalars, offset: 0, count }], format });
+    await this.#engine.compute(id, group, { msms: [{ scalars, offset: 0, count }], format });
     this.release(id);
   }
 
   /** Replaces any other share of the set. */
   load(set: PointSet): Promise<void> {
     this.#engine.release(set.id);
+    this.#groups.set(set.id, set.group);
     return this.#engine.load(set);
   }
 
-  compute(id: number, group: Group, batch: Batch): Promise<Outcome> {
-    return this.#engine.compute(id, group, batch);
+  /**
+   * A batch, flattened: the calling thread clones every field of a message for every worker, which
+   * shows in the time of a small sum. `format` is JSON, the MSMs' scalars lie end to end, and
+   * `ranges` has the offset and the count of each.
+   */
+  async compute(
+    id: number,
+    format: string,
+    scalars: Uint8Array,
+    ranges: readonly number[],
+    stretch?: Stretch,
+    tuning?: Tuning,
+  ): Promise<Summed> {
+    const [group, parsed] = [this.#groups.get(id) as Group, JSON.parse(format) as Format];
+    let end = 0;
+    const msms = Array.from({ length: ranges.length / 2 }, (_, i) => {
+      const [offset = 0, count = 0] = ranges.slice(2 * i, 2 * i + 2);
+      return { scalars: scalars.subarray(end, (end += count * parsed.scalarBytes)), offset, count };
+    });
+    const batch = { msms, format: parsed, stretch, tuning };
+    const { sums, report } = await this.#engine.compute(id, group, batch);
+    const joined = new Uint8Array(sums.length * group.pointBytes);
+    sums.forEach((sum, i) => joined.set(sum, i * group.pointBytes));
+    return [joined, report.ms, report.window];
   }
 
   release(id: number): void {
     this.#engine.release(id);
+    this.#groups.delete(id);
   }
 
   knownPoints(...args: Parameters<Codec["knownPoints"]>): Uint8Array {

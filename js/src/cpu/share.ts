@@ -30,16 +30,25 @@ export class Share {
     return Math.floor(local / this.#block) * this.#round + this.#start + (local % this.#block);
   }
 
-  /** Copies this share's part of `count` items, the first of which is at position `first`. */
-  gather(items: Uint8Array, stride: number, first: number, count: number): Uint8Array<ArrayBuffer> {
+  /**
+   * Copies this share's part of `count` items, the first of which is at position `first`, to byte
+   * `at` of `out`. Gives the byte after them.
+   */
+  gather(
+    items: Uint8Array,
+    stride: number,
+    first: number,
+    count: number,
+    out: Uint8Array,
+    at = 0,
+  ): number {
     const [begin, end] = [this.countBelow(first), this.countBelow(first + count)];
-    const out = new Uint8Array((end - begin) * stride);
     for (let local = begin; local < end;) {
       const run = Math.min(this.#block - (local % this.#block), end - local);
       const from = (this.position(local) - first) * stride;
-      out.set(items.subarray(from, from + run * stride), (local - begin) * stride);
+      out.set(items.subarray(from, from + run * stride), at + (local - begin) * stride);
       local += run;
     }
-    return out;
+    return at + (end - begin) * stride;
   }
 }

@@ -1,7 +1,7 @@
 import type { Codec, Group } from "../core/codec.js";
 import type { Policy } from "../core/policy.js";
 import type { Batch, Outcome, PointSet } from "../core/work.js";
-import type { JobOptions, Report } from "../types.js";
+import type { JobOptions } from "../types.js";
 import { checkAttached } from "../values.js";
 import type { Member } from "./member.js";
 import type { Pool } from "./pool.js";
@@ -71,13 +71,19 @@ export class CpuSums {
     const total = sumOf(works);
     deal.noteJob(total);
     const terms = batch.msms.map((): Uint8Array[] => []);
-    const reports = new Map<Member, Report>();
+    const [format, { pointBytes }] = [JSON.stringify(batch.format), set.group];
+    const busyMs = new Map<Member, number>();
+    let slowest = { ms: 0, window: 0 };
     let progress = 0;
 
     const perform = async (member: Member, task: Task): Promise<void> => {
-      const { sums, report } = await member.compute(set, batch, task);
-      sums.forEach((sum, i) => terms[task.first + i]?.push(sum));
-      reports.set(member, { ...report, ms: report.ms + (reports.get(member)?.ms ?? 0) });
+      const [sums, taskMs, window] = await member.compute(set, batch, format, task);
+      for (let msm = task.first, at = 0; msm < task.end; msm++) {
+        terms[msm]?.push(sums.subarray(at, (at += pointBytes)));
+      }
+      const ms = taskMs + (busyMs.get(member) ?? 0);
+      busyMs.set(member, ms);
+      if (ms >= slowest.ms) slowest = { ms, window };
       progress += task.portion * member.share.portion;
       onProgress?.(Math.min(progress, 1));
     };
@@ -92,9 +98,12 @@ export class CpuSums {
     });
     await settle(shifts);
 
-    const slowest = [...reports.values()].reduce((a, b) => (a.ms > b.ms ? a : b));
     const sums = terms.map((points) => this.#codec.sum(set.group, points));
-    return { sums, report: { ...slowest, note: this.#pool.note, workers: reports.size } };
+    const { note } = this.#pool;
+    return {
+      sums,
+      report: { device: "cpu", note, fellBack: false, ...slowest, workers: busyMs.size },
+    };
   }
 
   async knownPoints(

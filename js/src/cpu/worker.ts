@@ -46,15 +46,19 @@ export class CpuWorker {
     }, signal);
   }
 
-  /** For use inside a task. Every array in `args` moves to the worker, so pass copies. */
+  /**
+   * For use inside a task. Every array in `args` moves to the worker, so pass copies. A caller in
+   * a hurry lists their `buffers`, which saves the search.
+   */
   call<M extends Method>(
     method: M,
     args: Parameters<Service[M]>,
+    buffers = buffersIn(args),
   ): Promise<Awaited<ReturnType<Service[M]>>> {
     return new Promise((resolve, reject) => {
       if (!this.#thread) throw disposedError();
       this.#waiting = { resolve, reject };
-      this.#thread.post({ method, args } satisfies Call, buffersIn(args));
+      this.#thread.post({ method, args } satisfies Call, buffers);
     });
   }
 
