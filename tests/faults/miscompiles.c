@@ -4,6 +4,8 @@
 
 #include <limits.h>
 
+#include "runtime/context.h"
+
 enum { TERMS = 40 };
 
 static struct problem problem;
@@ -167,6 +169,33 @@ static void the_subgroup_check_must_refuse_an_outsider(void **state) {
     end(context, NULL);
 }
 
+/* Shorter submissions would leave out the later workgroups, and the faults that only they have. */
+static void a_slow_gpu_gets_the_same_self_test(void **state) {
+    (void)state;
+    wmsm_context *context =
+        context_under((struct double_plan){0}, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
+    assert_ok(self_test(context), &error);
+    struct gpu *gpu = context->adapters[0].gpu;
+    wmsm_points points = problem_points(&problem);
+    points.count = 0;
+    points.precompute = 2;
+
+    const double speeds[] = {1e6, 10};
+    unsigned dispatches[2];
+    for (size_t i = 0; i < 2; i++) {
+        verdicts_forget(&gpu->verdicts, NULL);
+        gpu->additions_per_ms = speeds[i];
+        tally.dispatches = 0;
+        wmsm_bases *bases;
+        assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
+        wmsm_bases_destroy(bases);
+        dispatches[i] = tally.dispatches;
+    }
+    assert_true(dispatches[0] > 0);
+    assert_int_equal(dispatches[1], dispatches[0]);
+    end(context, NULL);
+}
+
 static void the_self_test_reaches_the_fetch(void **state) {
     (void)state;
     double_reset((struct double_plan){
@@ -223,6 +252,7 @@ int main(void) {
         cmocka_unit_test(decompression_is_tested_at_its_first_use),
         cmocka_unit_test(precomputation_is_tested_at_its_first_use),
         cmocka_unit_test(the_subgroup_check_must_refuse_an_outsider),
+        cmocka_unit_test(a_slow_gpu_gets_the_same_self_test),
         cmocka_unit_test(the_self_test_reaches_the_fetch),
         REACHES("reduced_scalars", "Difference(opposite, true)", "Difference(opposite, false)"),
         REACHES("the_top_words_of_scalars", "vec4u(a.high.yzw, 0) * up", "vec4u()"),

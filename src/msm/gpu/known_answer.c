@@ -330,6 +330,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
         .streamed = answer->load.source,
         .caps = run->caps,
     };
+    msm->caps.ignores_speed = true;
     msm->caps.copies = MIN(run->caps.copies, answer->load.copies);
     msm->variant.window = run->window;
     msm->variant.chunk = run->chunk;

@@ -19,7 +19,7 @@ struct load_task {
     enum load_phase phase;
     bool retried;
     uint64_t points_done;
-    uint32_t chunk_points, most_chunk_points;
+    uint32_t chunk_points, fixed_chunk_points;
     struct gpu_vector *points;
     struct gpu_bases *result;
 };
@@ -84,8 +84,9 @@ static wmsm_status allocate(struct load_task *load, wmsm_error *error) {
     load->recorder.bases = load->points;
 
     const double additions = gpu_submission_additions(gpu) / variant_addition_cost(&plan->variant);
-    load->chunk_points = load_chunk_points(plan, additions, memory_available(&gpu->memory));
-    load->chunk_points = MIN(load->chunk_points, load->most_chunk_points);
+    load->chunk_points = load->fixed_chunk_points
+                             ? load->fixed_chunk_points
+                             : load_chunk_points(plan, additions, memory_available(&gpu->memory));
     const uint64_t input =
         round_up(MIN(load->chunk_points, load->source.count) * plan->layout.bytes, 16);
     const uint64_t bytes[BUFFERS] = {
@@ -177,7 +178,7 @@ wmsm_status gpu_load_start(struct gpu *gpu, const struct gpu_load *load, struct 
     made->source = load->source;
     made->plan = (struct load_plan){
         load->variant, limbs, load->source.layout, load->check, load->in_subgroup, load->copies};
-    made->most_chunk_points = load->chunk ? load->chunk : UINT32_MAX;
+    made->fixed_chunk_points = load->chunk;
     made->result = bases;
     *task = &made->task;
     return WMSM_OK;

@@ -90,6 +90,7 @@ static enum dimension past_a_limit(const struct plan *plan) {
 /* A submission may stay too long for its time: a pass cannot shrink below one window, and the
  * caller may have made that large. */
 static bool shrink_for_time(struct plan *plan) {
+    if (plan->input.caps.ignores_speed) return false;
     const double additions = plan->input.additions;
     return (3 * (double)plan_keys(plan) > additions && shrink(plan, BY_PASS)) ||
            ((double)plan_entries(plan) > additions && shrink(plan, BY_CHUNK));

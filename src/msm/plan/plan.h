@@ -19,6 +19,7 @@ struct plan_caps {
     uint32_t slice;      /* the fewest entries in a slice */
     uint32_t digits;     /* the capacity of a sparse stream */
     uint32_t copies;     /* the number of precomputed copies to use */
+    bool ignores_speed;  /* a slow device gets the same submissions as a fast one */
 };
 
 struct plan_input {
