@@ -28,12 +28,16 @@ enum { ONES_CHUNK = 800 };
 
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
+/* A decompression that takes the wrong root is still right for half of all x, so it gets many. */
+enum { LOADER_POINTS = 12 };
+
 struct known_run {
     uint32_t terms;
     struct {
         uint32_t first, count;
     } msms[KNOWN_MSMS];
     enum scalar_mix mix;
+    uint32_t multiples; /* the largest multiple of P among the bases, if that is over 2 */
     bool resident, in_subgroup, sparse, padded;
     bool has_outsider; /* Q lies outside the subgroup, if any point does */
     wmsm_encoding encoding;
@@ -90,6 +94,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
     {.terms = 2 * MOST_MULTIPLES,
      .msms = {{0, 2 * MOST_MULTIPLES}},
      .mix = TRIPLES,
+     .multiples = MOST_MULTIPLES,
      .resident = true,
      .window = 8,
      .chunk = MOST_MULTIPLES,
@@ -99,6 +104,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
     {.terms = 2 * LOADER_CHUNK,
      .msms = {{0, 2 * LOADER_CHUNK}},
      .mix = THIN,
+     .multiples = LOADER_POINTS,
      .resident = true,
      .in_subgroup = true,
      .compressed_flags = WMSM_FLAGS_ARKWORKS,
@@ -108,6 +114,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
     {.terms = 3 * LOADER_CHUNK,
      .msms = {{0, 3 * LOADER_CHUNK}},
      .mix = LATE,
+     .multiples = LOADER_POINTS,
      .resident = true,
      .compressed_flags = WMSM_FLAGS_BARRETENBERG,
      .window = 5,
@@ -142,7 +149,7 @@ static wmsm_status make_kinds(struct known_answer *answer, const struct known_ru
     if (run->has_outsider && !group->prime_order) TRY(find_outsider(group, points[KIND_Q], error));
 
     const natural one = natural_of(1);
-    const size_t multiples = run->mix == TRIPLES ? MOST_MULTIPLES : 2;
+    const size_t multiples = MAX(run->multiples, 2);
     group_point p, sum;
     group_multiply(group, &p, points[KIND_P], &one);
     group->set_identity(&sum);
@@ -202,11 +209,17 @@ static void make_scalar(const struct group *group, enum scalar_mix mix, size_t i
     }
 }
 
-/* Up to 2P. The loaders spend hundreds of additions on a finite point, so their runs have few. */
+/* The loaders spend hundreds of additions on a finite point, so their runs have few: four in
+ * sixteen, and every multiple at the end of a chunk, in the upper lanes of a later workgroup. */
+static uint8_t choose_loader_kind(enum scalar_mix mix, size_t index, uint64_t *random) {
+    const bool is_finite = index % 16 >= 12 || index % LOADER_CHUNK >= LOADER_CHUNK - LOADER_POINTS;
+    if (!is_finite || (mix == LATE && index < FIRST_LATE_TERM)) return KIND_IDENTITY;
+    return (uint8_t)(kind_of_multiple(1 + index % LOADER_POINTS) + random_below(random, 2));
+}
+
 static uint8_t choose_kind(unsigned run, size_t index, uint64_t *random) {
     const enum scalar_mix mix = runs[run].mix;
-    if (run >= FIRST_LOADER_RUN && (index % 16 < 12 || (mix == LATE && index < FIRST_LATE_TERM)))
-        return KIND_IDENTITY;
+    if (run >= FIRST_LOADER_RUN) return choose_loader_kind(mix, index, random);
     if (mix == CROWDED && !has_full_length(mix, index))
         return (uint8_t)(KIND_P + random_below(random, 4));
     const uint32_t draw = random_below(random, 7);
