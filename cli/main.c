@@ -7,7 +7,7 @@
 #include <string.h>
 #include <wmsm/wmsm.h>
 
-static const struct command *const commands[] = {
+static const struct subcommand *const commands[] = {
     &prove_command,    &verify_command,  &compute_command,  &ntt_command,  &bench_command,
     &plan_command,     &devices_command, &selftest_command, &tune_command, &shader_command,
     &generate_command, &inspect_command, &demo_command};

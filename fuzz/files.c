@@ -29,10 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(&choice, data, sizeof choice);
     const struct file file = {"input", data + sizeof choice, .size = size - sizeof choice};
     char format[FORMAT_NAME_BYTES];
-    const struct selection selection = {&file, choice.kind % 2 ? SCALARS : POINTS,
-                                        format_name(choice.format, format) ? format : NULL,
-                                        sections[choice.section % COUNT_OF(sections)],
-                                        .curve = (wmsm_curve)(choice.curve % (CURVES + 1))};
+    const struct item_selection selection = {&file, choice.kind % 2 ? SCALARS : POINTS,
+                                             format_name(choice.format, format) ? format : NULL,
+                                             sections[choice.section % COUNT_OF(sections)],
+                                             .curve = (wmsm_curve)(choice.curve % (CURVES + 1))};
     const char *only = getenv("WMSM_FUZZ_FORMATS");
     if (only && !(selection.format && strstr(only, selection.format))) return -1;
 

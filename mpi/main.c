@@ -100,7 +100,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     problem_close(&problem);
 }
 
-static const struct command command = {
+static const struct subcommand command = {
     .summary = "compute one MSM over the ranks of an MPI job",
     .synopsis = "--curve NAME --points FILE --scalars FILE [OPTION...]",
     .groups = {&input_options, &output_options, &engine_options},

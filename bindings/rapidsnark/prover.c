@@ -16,7 +16,7 @@ static unsigned long long public_text_bytes(uint64_t count) {
     return count * SIGNAL_TEXT_BYTES + 4;
 }
 
-struct prover {
+struct rapidsnark_prover {
     wmsm_context *context;
     wmsm_groth16_key *key;
     wmsm_groth16_key_info info;
@@ -82,7 +82,8 @@ int groth16_public_size_for_zkey_file(const char *zkey_file_path, unsigned long 
 /* Provers */
 
 static void create(const struct zkey_input *zkey, void **prover_object, struct failure *failure) {
-    struct prover loaded = {shared_context(failure), NULL, WMSM_INIT(wmsm_groth16_key_info)};
+    struct rapidsnark_prover loaded = {shared_context(failure), NULL,
+                                       WMSM_INIT(wmsm_groth16_key_info)};
     const wmsm_groth16_key_request request = {.size = sizeof request, .zkey = &zkey->source};
     wmsm_error error;
     if (!loaded.context || !GIVEN(prover_object, failure) ||
@@ -92,7 +93,7 @@ static void create(const struct zkey_input *zkey, void **prover_object, struct f
         return;
 
     succeeded(wmsm_groth16_key_describe(loaded.key, &loaded.info, &error), &error, failure);
-    struct prover *prover = failed(failure) ? NULL : malloc(sizeof *prover);
+    struct rapidsnark_prover *prover = failed(failure) ? NULL : malloc(sizeof *prover);
     if (prover) {
         *prover = loaded;
         *prover_object = prover;
@@ -124,7 +125,7 @@ int groth16_prover_create_zkey_file(void **prover_object, const char *zkey_file_
 }
 
 void groth16_prover_destroy(void *prover_object) {
-    struct prover *prover = prover_object;
+    struct rapidsnark_prover *prover = prover_object;
     if (prover) wmsm_groth16_key_destroy(prover->key);
     free(prover);
 }
@@ -132,7 +133,7 @@ void groth16_prover_destroy(void *prover_object) {
 /* Proofs */
 
 /* The caller's buffer, and the text that is meant for it. */
-struct output {
+struct output_buffer {
     char *buffer;
     unsigned long long *size;
     char *text;
@@ -144,8 +145,9 @@ static char *to_text(json_t *json) {
     return text;
 }
 
-static int prove(const struct prover *prover, const wmsm_source *wtns, struct output *proof,
-                 struct output *public, struct failure *failure) {
+static int prove(const struct rapidsnark_prover *prover, const wmsm_source *wtns,
+                 struct output_buffer *proof, struct output_buffer *public,
+                 struct failure *failure) {
     wmsm_section witness;
     if (!find_section("the witness", wtns, WMSM_FORMAT_WTNS, WTNS_SECTION_VALUES, &witness,
                       failure))
@@ -178,7 +180,8 @@ static int prove(const struct prover *prover, const wmsm_source *wtns, struct ou
     return PROVER_ERROR;
 }
 
-static int deliver(struct output proof, struct output public, struct failure *failure) {
+static int deliver(struct output_buffer proof, struct output_buffer public,
+                   struct failure *failure) {
     const size_t proof_length = strlen(proof.text), public_length = strlen(public.text);
     if (*proof.size <= proof_length || *public.size <= public_length) {
         failure_set(
@@ -196,7 +199,7 @@ static int deliver(struct output proof, struct output public, struct failure *fa
     return PROVER_OK;
 }
 
-// NOLINTBEGIN(readability-non-const-parameter): they are written through struct output
+// NOLINTBEGIN(readability-non-const-parameter): they are written through struct output_buffer
 int groth16_prover_prove(void *prover_object, const void *wtns_buffer, unsigned long long wtns_size,
                          char *proof_buffer, unsigned long long *proof_size, char *public_buffer,
                          unsigned long long *public_size, char *error_msg,
@@ -209,8 +212,8 @@ int groth16_prover_prove(void *prover_object, const void *wtns_buffer, unsigned 
         return conclude(&failure, error_msg, error_msg_maxsize);
 
     const wmsm_source wtns = {.size = sizeof wtns, .length = wtns_size, .bytes = wtns_buffer};
-    struct output proof = {proof_buffer, proof_size, NULL},
-                  public = {public_buffer, public_size, NULL};
+    struct output_buffer proof = {proof_buffer, proof_size, NULL},
+                         public = {public_buffer, public_size, NULL};
     int status = prove(prover_object, &wtns, &proof, &public, &failure);
     if (status == PROVER_OK) status = deliver(proof, public, &failure);
     free(proof.text);

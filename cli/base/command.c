@@ -16,7 +16,7 @@ struct tables {
     struct poptOption options[MAX_OPTION_GROUPS][MAX_GROUP_OPTIONS];
 };
 
-static void fill_tables(const struct command *command, struct tables *tables) {
+static void fill_tables(const struct subcommand *command, struct tables *tables) {
     tables->groups[0] = (struct poptOption){"help", 'h', .val = HELP, .descrip = "show this help"};
     for (int g = 0; command->groups[g]; g++) {
         const struct option_group *group = command->groups[g];
@@ -35,7 +35,7 @@ static void fill_tables(const struct command *command, struct tables *tables) {
 }
 
 /* True if the command should run. */
-static bool parse(const struct command *command, const char *program, poptContext parser,
+static bool parse(const struct subcommand *command, const char *program, poptContext parser,
                   struct arguments *arguments) {
     int code;
     while ((code = poptGetNextOpt(parser)) > 0 && code != HELP) {
@@ -63,7 +63,7 @@ static bool parse(const struct command *command, const char *program, poptContex
 
 static void *allocate_for_json(size_t size) { return allocate(size, 1); }
 
-void command_run(const struct command *command, const char *program, int argc, char **argv,
+void command_run(const struct subcommand *command, const char *program, int argc, char **argv,
                  struct failure *failure) {
     cleanup_install();
     json_set_alloc_funcs(allocate_for_json, free);

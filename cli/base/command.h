@@ -7,7 +7,7 @@
 #define MAX_OPTION_GROUPS 4
 #define MAX_OPERANDS 4
 
-struct command {
+struct subcommand {
     const char *name;
     const char *summary;
     const char *synopsis;
@@ -18,7 +18,7 @@ struct command {
 };
 
 /* Parses argv[1..], then prints the help or runs the command. `program` is "wmsm compute". */
-void command_run(const struct command *command, const char *program, int argc, char **argv,
+void command_run(const struct subcommand *command, const char *program, int argc, char **argv,
                  struct failure *failure);
 
 #endif

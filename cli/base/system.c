@@ -42,29 +42,30 @@ uint32_t core_count(void) {
     return cores > 1 ? (uint32_t)cores : 1;
 }
 
-struct worker {
-    void (*work)(void *user, struct share share);
+struct share_worker {
+    void (*work)(void *user, struct thread_share share);
     void *user;
-    struct share share;
+    struct thread_share share;
     pthread_t thread;
     bool started;
 };
 
 static void *run_worker(void *argument) {
-    struct worker *worker = argument;
+    struct share_worker *worker = argument;
     worker->work(worker->user, worker->share);
     return NULL;
 }
 
-uint32_t share_out(uint64_t count, void (*work)(void *user, struct share share), void *user) {
+uint32_t share_out(uint64_t count, void (*work)(void *user, struct thread_share share),
+                   void *user) {
     uint32_t cores = count / MIN_SHARE > 1 ? core_count() : 1, shares = 1;
     while (shares < cores && shares < MAX_SHARES && shares < count / MIN_SHARE) shares++;
 
-    struct worker workers[MAX_SHARES];
+    struct share_worker workers[MAX_SHARES];
     for (uint32_t i = 0; i < shares; i++) {
         uint64_t first = count * i / shares, end = count * (i + 1) / shares;
-        struct worker *worker = &workers[i];
-        *worker = (struct worker){work, user, .share = {i, first, (size_t)(end - first)}};
+        struct share_worker *worker = &workers[i];
+        *worker = (struct share_worker){work, user, .share = {i, first, (size_t)(end - first)}};
         worker->started =
             i + 1 < shares && pthread_create(&worker->thread, NULL, run_worker, worker) == 0;
         if (!worker->started) run_worker(worker);

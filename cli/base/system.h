@@ -20,13 +20,13 @@ uint32_t core_count(void);
 #define MAX_SHARES 256
 
 /* One thread's part of a range. */
-struct share {
+struct thread_share {
     uint32_t index; /* below MAX_SHARES */
     uint64_t first;
     size_t count;
 };
 
 /* Cuts 0 .. count - 1 into shares, runs them on all cores, and returns how many there were. */
-uint32_t share_out(uint64_t count, void (*work)(void *user, struct share share), void *user);
+uint32_t share_out(uint64_t count, void (*work)(void *user, struct thread_share share), void *user);
 
 #endif

@@ -5,7 +5,7 @@
 #include "bench/workload.h"
 #include "engine/engine.h"
 
-struct variant {
+struct bench_variant {
     const char *name; /* NULL unless variants are compared */
     struct engine engine;
 };
@@ -21,7 +21,7 @@ struct bench {
     uint64_t seed;
     wmsm_check check;
     bool in_subgroup;
-    const struct variant *variants; /* the first is the baseline */
+    const struct bench_variant *variants; /* the first is the baseline */
     uint32_t variant_count;
     const char *key_path, *witness_path; /* of proofs; NULL for test keys */
 };

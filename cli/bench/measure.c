@@ -20,7 +20,7 @@
 
 /* The state of one variant. Variants with equal settings share a context, or bases. */
 struct runner {
-    const struct variant *variant;
+    const struct bench_variant *variant;
     struct runner *context_owner, *bases_owner;
     wmsm_context *context;
     wmsm_bases *bases;

@@ -27,7 +27,7 @@ static const struct {
     {WMSM_STAGE_VERIFY, "verify"},
 };
 
-struct subject {
+struct proof_bench {
     const struct bench *bench;
     struct prover prover;
     wmsm_groth16_verifier *verifier;
@@ -36,7 +36,7 @@ struct subject {
 
 /* One proof, with the time that the caller saw in `report->ms`. The library verifies it within that
  * time; afterwards the bytes that came back are verified again. */
-static bool call(struct subject *subject, wmsm_report *report, struct failure *failure) {
+static bool call(struct proof_bench *subject, wmsm_report *report, struct failure *failure) {
     struct prover *prover = &subject->prover;
     const wmsm_source wtns = file_source(subject->wtns);
     const wmsm_groth16_prove_request request = prover_request(prover, &wtns);
@@ -61,7 +61,7 @@ static bool call(struct subject *subject, wmsm_report *report, struct failure *f
 
 /* `auto` spares a lone proof the GPU's start-up. Warm runs should show what a busy prover gets, so
  * this starts a real GPU, if there is one, and gives it work that raises its clock. */
-static void warm_up(struct subject *subject, struct failure *failure) {
+static void warm_up(struct proof_bench *subject, struct failure *failure) {
     const struct engine *engine = &subject->bench->variants->engine;
     const struct prover *prover = &subject->prover;
     wmsm_adapter adapter;
@@ -77,7 +77,7 @@ static void warm_up(struct subject *subject, struct failure *failure) {
     }
 }
 
-static json_t *row_of(const struct subject *subject, const wmsm_report *first,
+static json_t *row_of(const struct proof_bench *subject, const wmsm_report *first,
                       const wmsm_report *warm) {
     const uint32_t runs = subject->bench->runs;
     double *times = allocate(runs, sizeof *times);
@@ -105,9 +105,9 @@ static json_t *row_of(const struct subject *subject, const wmsm_report *first,
 }
 
 /* Each key gets a new context, so that every first proof pays for its own start-up. */
-static void measure(const struct bench *bench, struct stream *zkey, const struct file *wtns,
+static void measure(const struct bench *bench, struct input_stream *zkey, const struct file *wtns,
                     const char *label, json_t *rows, struct failure *failure) {
-    struct subject subject = {.bench = bench, .wtns = wtns};
+    struct proof_bench subject = {.bench = bench, .wtns = wtns};
     wmsm_report first, *warm = allocate(bench->runs, sizeof *warm);
     wmsm_error error;
     if (prover_open(&subject.prover, &bench->variants->engine, zkey, bench->check, failure) &&
@@ -158,7 +158,7 @@ static void measure_test_key(const struct bench *bench, wmsm_curve curve, uint32
         failure_set(failure, STATUS_SYSTEM,
                     "cannot write a test key to %s (TMPDIR names the folder)", temporary_folder());
     else if (succeeded(status, &error, failure)) {
-        struct stream zkey;
+        struct input_stream zkey;
         stream_adopt(&zkey, "the test key", fileno(key));
         const struct file witness = {
             .name = "the test witness", .bytes = (uint8_t *)wtns_bytes, .size = wtns_size};
@@ -171,7 +171,7 @@ static void measure_test_key(const struct bench *bench, wmsm_curve curve, uint32
 
 void bench_proofs(const struct bench *bench, json_t *rows, struct failure *failure) {
     if (bench->key_path) {
-        struct stream zkey = {0};
+        struct input_stream zkey = {0};
         struct file wtns = {0};
         if (stream_open(&zkey, bench->key_path, failure) &&
             file_map(bench->witness_path, &wtns, failure))

@@ -19,7 +19,7 @@ static const struct {
               {WMSM_STAGE_DOWNLOAD, "download"},
               {WMSM_STAGE_FINISH, "finish"}};
 
-struct subject {
+struct transform_bench {
     wmsm_ntt_request request;
     size_t bytes;
     uint8_t *input, *output, *answer;
@@ -28,7 +28,7 @@ struct subject {
 
 /* The answer is the CPU's, whose algorithm is not the GPU's. It counts only if the inverse
  * transform gives the input back. */
-static bool find_answer(const struct subject *subject, struct failure *failure) {
+static bool find_answer(const struct transform_bench *subject, struct failure *failure) {
     const wmsm_options options = {.size = sizeof options, .device = WMSM_DEVICE_CPU};
     wmsm_ntt_request forward = subject->request, inverse = subject->request;
     inverse.input = forward.output = subject->answer;
@@ -46,7 +46,7 @@ static bool find_answer(const struct subject *subject, struct failure *failure) 
 }
 
 /* Calls with nothing between them, which keep a GPU busy enough to raise its clock. */
-static void warm_up(const struct subject *subject, wmsm_context *context, double ms,
+static void warm_up(const struct transform_bench *subject, wmsm_context *context, double ms,
                     struct failure *failure) {
     wmsm_ntt_request request = subject->request;
     request.output = subject->spare;
@@ -57,7 +57,7 @@ static void warm_up(const struct subject *subject, wmsm_context *context, double
 
 /* One checked call, with the time that the caller saw in `report->ms`. Clearing and checking a long
  * output leaves a GPU idle until its clock falls, so a warm-up comes after the clearing. */
-static bool call(const struct subject *subject, wmsm_context *context, double warm_up_ms,
+static bool call(const struct transform_bench *subject, wmsm_context *context, double warm_up_ms,
                  wmsm_report *report, struct failure *failure) {
     wmsm_error error;
     *report = WMSM_INIT(wmsm_report);
@@ -91,7 +91,7 @@ static json_t *row_of(const wmsm_report *first, const wmsm_report *warm, uint32_
     return row;
 }
 
-static json_t *measure(const struct bench *bench, const struct subject *subject,
+static json_t *measure(const struct bench *bench, const struct transform_bench *subject,
                        wmsm_context *context, struct failure *failure) {
     const struct engine *engine = &bench->variants->engine;
     wmsm_report first = {0}, *warm = allocate(bench->runs, sizeof *warm);
@@ -118,11 +118,11 @@ static void measure_size(const struct bench *bench, wmsm_context *context, wmsm_
     uint8_t root[SCALAR_BYTES];
     if (!succeeded(wmsm_ntt_root(curve, WMSM_NTT_ARKWORKS, count, root, &error), &error, failure))
         return;
-    struct subject subject = {.bytes = (size_t)values * SCALAR_BYTES,
-                              .input = allocate(values, SCALAR_BYTES),
-                              .output = allocate(values, SCALAR_BYTES),
-                              .answer = allocate(values, SCALAR_BYTES),
-                              .spare = allocate(values, SCALAR_BYTES)};
+    struct transform_bench subject = {.bytes = (size_t)values * SCALAR_BYTES,
+                                      .input = allocate(values, SCALAR_BYTES),
+                                      .output = allocate(values, SCALAR_BYTES),
+                                      .answer = allocate(values, SCALAR_BYTES),
+                                      .spare = allocate(values, SCALAR_BYTES)};
     subject.request = (wmsm_ntt_request){.size = sizeof subject.request,
                                          .curve = curve,
                                          .count = count,

@@ -18,7 +18,7 @@ uint64_t random_next(uint64_t *state) {
 }
 
 /* What the threads of one call share. */
-struct task {
+struct workload_task {
     struct span span;
     const wmsm_curve_info *curve;
     const wmsm_encoding *encoding;
@@ -29,8 +29,8 @@ struct task {
     wmsm_error *errors; /* one for each share */
 };
 
-static bool run(struct task *task, void (*work)(void *, struct share), uint32_t *shares,
-                struct failure *failure) {
+static bool run(struct workload_task *task, void (*work)(void *, struct thread_share),
+                uint32_t *shares, struct failure *failure) {
     task->errors = allocate(MAX_SHARES, sizeof *task->errors);
     *shares = share_out(task->span.count, work, task);
     bool done = true;
@@ -40,8 +40,8 @@ static bool run(struct task *task, void (*work)(void *, struct share), uint32_t 
     return done;
 }
 
-static void make_points(void *user, struct share share) {
-    const struct task *task = user;
+static void make_points(void *user, struct thread_share share) {
+    const struct workload_task *task = user;
     wmsm_known_points(task->span.curve, task->span.seed, task->span.first + share.first,
                       share.count, task->encoding, task->out + share.first * task->point_bytes,
                       &task->errors[share.index]);
@@ -49,7 +49,7 @@ static void make_points(void *user, struct share share) {
 
 bool workload_points(struct span span, const wmsm_encoding *encoding, uint8_t *points,
                      struct failure *failure) {
-    struct task task = {.span = span, .encoding = encoding};
+    struct workload_task task = {.span = span, .encoding = encoding};
     task.out = points;
     wmsm_error error;
     uint32_t shares;
@@ -60,8 +60,8 @@ bool workload_points(struct span span, const wmsm_encoding *encoding, uint8_t *p
     return run(&task, make_points, &shares, failure);
 }
 
-static void sum_share(void *user, struct share share) {
-    const struct task *task = user;
+static void sum_share(void *user, struct thread_share share) {
+    const struct workload_task *task = user;
     wmsm_known_sum(task->span.curve, task->span.seed, task->span.first + share.first, share.count,
                    NULL, task->scalars + share.first * SCALAR_BYTES,
                    task->out + share.index * task->point_bytes, &task->errors[share.index]);
@@ -70,10 +70,10 @@ static void sum_share(void *user, struct share share) {
 bool workload_sum(struct span points, const uint8_t *scalars, uint8_t *sum,
                   struct failure *failure) {
     uint8_t parts[MAX_SHARES * WMSM_MAX_POINT_BYTES];
-    struct task task = {.span = points,
-                        .point_bytes = plain_point_bytes(points.curve),
-                        .scalars = scalars,
-                        .out = parts};
+    struct workload_task task = {.span = points,
+                                 .point_bytes = plain_point_bytes(points.curve),
+                                 .scalars = scalars,
+                                 .out = parts};
     wmsm_error error;
     uint32_t shares;
     return run(&task, sum_share, &shares, failure) &&
@@ -106,8 +106,8 @@ static uint32_t draw_width(enum shape shape, uint32_t full, uint64_t *state) {
 }
 
 /* A scalar depends on its index alone, so the number of threads changes nothing. */
-static void make_scalars(void *user, struct share share) {
-    const struct task *task = user;
+static void make_scalars(void *user, struct thread_share share) {
+    const struct workload_task *task = user;
     uint64_t seed = task->span.seed, key = random_next(&seed);
     for (uint64_t i = share.first; i < share.first + share.count; i++) {
         uint64_t place = key + (task->shape == SHAPE_EQUAL ? 0 : task->span.first + i);
@@ -121,7 +121,7 @@ static void make_scalars(void *user, struct share share) {
 }
 
 void workload_scalars(struct span span, enum shape shape, uint8_t *scalars) {
-    struct task task = {.span = span, .curve = curve_info(span.curve), .shape = shape};
+    struct workload_task task = {.span = span, .curve = curve_info(span.curve), .shape = shape};
     task.out = scalars;
     share_out(span.count, make_scalars, &task);
 }

@@ -91,14 +91,14 @@ static enum mode parse_mode(const struct arguments *arguments) {
 }
 
 /* An engine points into its arguments, so `kept` keeps those alive. */
-static struct variant *parse_variants(const struct arguments *arguments, enum mode mode,
-                                      uint32_t *count, json_t *kept) {
+static struct bench_variant *parse_variants(const struct arguments *arguments, enum mode mode,
+                                            uint32_t *count, json_t *kept) {
     uint32_t own = 0;
     while (option_repeat(arguments, "variant", own)) own++;
     *count = 1;
     if (mode == MODE_COMPARE) *count = own ? own : COUNT_OF(accumulators);
 
-    struct variant *variants = allocate(*count, sizeof *variants);
+    struct bench_variant *variants = allocate(*count, sizeof *variants);
     for (uint32_t i = 0; i < *count; i++) {
         const char *settings = "";
         if (own) {
@@ -239,7 +239,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     enum mode mode = parse_mode(arguments);
     struct bench bench = parse_bench(arguments, mode);
     json_t *kept = json_array();
-    struct variant *variants = parse_variants(arguments, mode, &bench.variant_count, kept);
+    struct bench_variant *variants = parse_variants(arguments, mode, &bench.variant_count, kept);
     bench.variants = variants;
     uint64_t jobs = option_u64(arguments, "soak", 1, UINT32_MAX, 0);
     bool json = option_given(arguments, "json");
@@ -256,7 +256,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     json_decref(kept);
 }
 
-const struct command bench_command = {
+const struct subcommand bench_command = {
     .name = "bench",
     .summary = "time MSMs, transforms or proofs, checking every result",
     .synopsis = "[--curve NAMES] [--log-n LIST] [OPTION...]",

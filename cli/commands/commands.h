@@ -4,7 +4,7 @@
 
 #include "base/command.h"
 
-extern const struct command bench_command, compute_command, demo_command, devices_command,
+extern const struct subcommand bench_command, compute_command, demo_command, devices_command,
     generate_command, inspect_command, ntt_command, plan_command, prove_command, selftest_command,
     shader_command, tune_command, verify_command;
 

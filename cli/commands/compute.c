@@ -15,7 +15,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     problem_close(&problem);
 }
 
-const struct command compute_command = {
+const struct subcommand compute_command = {
     .name = "compute",
     .summary = "compute one MSM over files of points and scalars",
     .synopsis = "--curve NAME --points FILE --scalars FILE [OPTION...]",

@@ -45,7 +45,7 @@ static void show_proof(struct bench bench, struct failure *failure) {
 }
 
 static void run(const struct arguments *arguments, struct failure *failure) {
-    struct variant variant = {.engine = engine_parse(arguments, WMSM_DEVICE_AUTO)};
+    struct bench_variant variant = {.engine = engine_parse(arguments, WMSM_DEVICE_AUTO)};
     wmsm_curve curve = option_curve(arguments, WMSM_BN254);
     uint32_t log_n = option_u32(arguments, "log-n", 0, MAX_LOG_N, 16);
     if (failed(failure)) return;
@@ -71,7 +71,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     json_decref(rows);
 }
 
-const struct command demo_command = {
+const struct subcommand demo_command = {
     .name = "demo",
     .summary = "run and verify an MSM and a proof on generated input",
     .synopsis = "[OPTION...]",

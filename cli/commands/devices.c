@@ -120,7 +120,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_context_destroy(context);
 }
 
-const struct command devices_command = {
+const struct subcommand devices_command = {
     .name = "devices",
     .summary = "list the GPUs, their limits, and what would run on each",
     .synopsis = "[OPTION...]",

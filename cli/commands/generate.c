@@ -174,7 +174,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     (of_key ? generate_key : generate_terms)(arguments, failure);
 }
 
-const struct command generate_command = {
+const struct subcommand generate_command = {
     .name = "generate",
     .summary = "write test points and scalars with their sum, or a test key and witness",
     .synopsis = "--log-n K (--points FILE --scalars FILE | --key FILE --witness FILE) [OPTION...]",

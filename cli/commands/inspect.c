@@ -46,7 +46,7 @@ static void list_raw_scalars(const struct file *file, json_t *entries, struct fa
     struct items items;
     struct failure cause = {0};
     const char *format = looks_like_text(file) ? "text" : NULL;
-    if (items_try(&(struct selection){file, SCALARS, format, .curve = WMSM_BN254}, &items,
+    if (items_try(&(struct item_selection){file, SCALARS, format, .curve = WMSM_BN254}, &items,
                   &cause) &&
         !format && items.count > 0)
         add_entry(entries, SCALARS, items.format, NULL, NO_CURVE, items.count);
@@ -127,7 +127,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     file_unmap(&file);
 }
 
-const struct command inspect_command = {
+const struct subcommand inspect_command = {
     .name = "inspect",
     .summary = "say what a file holds, and in which format",
     .synopsis = "FILE [OPTION...]",

@@ -201,11 +201,11 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     option_required(arguments, "output");
     struct file file = {0};
     struct items input = {0};
-    const struct selection selection = {.file = &file,
-                                        .kind = SCALARS,
-                                        .format = option_text(arguments, "input-format", NULL),
-                                        .curve = option_curve(arguments, NO_CURVE),
-                                        .option = "input-format"};
+    const struct item_selection selection = {.file = &file,
+                                             .kind = SCALARS,
+                                             .format = option_text(arguments, "input-format", NULL),
+                                             .curve = option_curve(arguments, NO_CURVE),
+                                             .option = "input-format"};
     if (!failed(failure) && file_map(path, &file, failure)) {
         if (items_read(&selection, &input, failure))
             transform(arguments, &engine, &input, failure);
@@ -216,7 +216,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     file_unmap(&file);
 }
 
-const struct command ntt_command = {
+const struct subcommand ntt_command = {
     .name = "ntt",
     .summary = "evaluate a polynomial at the powers of a root of unity, or interpolate it",
     .synopsis = "--curve NAME --input FILE --output FILE [OPTION...]",

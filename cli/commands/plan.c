@@ -163,7 +163,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_plan_destroy(plan);
 }
 
-const struct command plan_command = {
+const struct subcommand plan_command = {
     .name = "plan",
     .summary = "show the kernels, grids and buffers of an MSM without running it",
     .synopsis = "--curve NAME --log-n K [OPTION...]",

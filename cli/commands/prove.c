@@ -32,8 +32,9 @@ static void write_json(struct draft *draft, json_t *value, struct failure *failu
     json_decref(value);
 }
 
-static void prove(struct prover *prover, const struct stream *zkey, const struct stream *wtns,
-                  struct outputs outputs, const struct arguments *arguments) {
+static void prove(struct prover *prover, const struct input_stream *zkey,
+                  const struct input_stream *wtns, struct outputs outputs,
+                  const struct arguments *arguments) {
     struct failure *failure = arguments->failure;
     if (prover->info.unsafe)
         warn("%s is unsafe: it is a test key, or has had no contribution, so anyone can forge its "
@@ -73,7 +74,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
                     "give four files: KEY.zkey WITNESS.wtns PROOF.json PUBLIC.json");
     if (failed(failure)) return;
 
-    struct stream zkey = {0}, wtns = {0};
+    struct input_stream zkey = {0}, wtns = {0};
     struct drafts drafts = {0};
     struct prover prover = {0};
     if (stream_open(&zkey, key_path, failure) && stream_open(&wtns, witness_path, failure)) {
@@ -91,7 +92,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     stream_close(&wtns);
 }
 
-const struct command prove_command = {
+const struct subcommand prove_command = {
     .name = "prove",
     .summary = "make a Groth16 proof from a key and a witness of snarkjs",
     .synopsis = "KEY.zkey WITNESS.wtns PROOF.json PUBLIC.json [OPTION...]",

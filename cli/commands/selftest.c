@@ -24,7 +24,7 @@ static const struct {
               {WMSM_ACCUMULATOR_COOP, 8},
               {WMSM_ACCUMULATOR_COOP, WMSM_MAX_COOP_G}};
 
-struct trial {
+struct selftest_run {
     wmsm_context *context;
     wmsm_tuning asked; /* only variants that match its non-zero fields are tested */
     bool has_wide, json;
@@ -37,7 +37,7 @@ typedef wmsm_status (*selftest_starter)(wmsm_context *, wmsm_curve, const wmsm_t
                                         wmsm_job **, wmsm_error *);
 
 /* Adds the outcome to `result`, and releases `name`. */
-static void run_test(struct trial *trial, selftest_starter start_test, wmsm_curve curve,
+static void run_test(struct selftest_run *trial, selftest_starter start_test, wmsm_curve curve,
                      const wmsm_tuning *tuning, json_t *name, json_t *result) {
     double start = now_ms();
     wmsm_job *job;
@@ -59,7 +59,7 @@ static void run_test(struct trial *trial, selftest_starter start_test, wmsm_curv
     json_decref(name);
 }
 
-static void test_variant(struct trial *trial, wmsm_curve curve, const wmsm_tuning *tuning) {
+static void test_variant(struct selftest_run *trial, wmsm_curve curve, const wmsm_tuning *tuning) {
     if (failed(trial->failure)) return;
     json_t *result = json_pack("{ss ss so ss}", "curve", curve_name(curve),               //
                                "accumulator", wmsm_accumulator_name(tuning->accumulator), //
@@ -69,7 +69,7 @@ static void test_variant(struct trial *trial, wmsm_curve curve, const wmsm_tunin
     run_test(trial, wmsm_selftest_start, curve, tuning, report_summary(result), result);
 }
 
-static void test_transforms(struct trial *trial, wmsm_curve curve, wmsm_field field) {
+static void test_transforms(struct selftest_run *trial, wmsm_curve curve, wmsm_field field) {
     if (failed(trial->failure)) return;
     const wmsm_tuning tuning = {.size = sizeof tuning, .field = field};
     json_t *result =
@@ -79,7 +79,7 @@ static void test_transforms(struct trial *trial, wmsm_curve curve, wmsm_field fi
              json_sprintf("ntt %s", wmsm_field_name(field)), result);
 }
 
-static void test_field(struct trial *trial, wmsm_curve curve, wmsm_field field) {
+static void test_field(struct selftest_run *trial, wmsm_curve curve, wmsm_field field) {
     wmsm_tuning tuning = trial->asked;
     tuning.field = field;
     if (!tuning.accumulator && tuning.coop_g) tuning.accumulator = WMSM_ACCUMULATOR_COOP;
@@ -97,7 +97,7 @@ static void test_field(struct trial *trial, wmsm_curve curve, wmsm_field field) 
     }
 }
 
-static void test_curve(struct trial *trial, wmsm_curve curve) {
+static void test_curve(struct selftest_run *trial, wmsm_curve curve) {
     for (wmsm_field field = WMSM_FIELD_WIDE; wmsm_field_name(field); field++) {
         bool possible = field != WMSM_FIELD_WIDE || trial->has_wide;
         if (!(trial->asked.field ? field == trial->asked.field : possible)) continue;
@@ -116,8 +116,9 @@ static void run(const struct arguments *arguments, struct failure *failure) {
         failure_set(failure, STATUS_INPUT, "--device cpu: only a GPU's kernels can be self-tested");
     engine.device = WMSM_DEVICE_GPU;
     engine.profile = "none";
-    struct trial trial = {failed(failure) ? NULL : engine_open(&engine, failure), engine.tuning,
-                          .json = option_given(arguments, "json"), .failure = failure};
+    struct selftest_run trial = {failed(failure) ? NULL : engine_open(&engine, failure),
+                                 engine.tuning, .json = option_given(arguments, "json"),
+                                 .failure = failure};
     wmsm_adapter adapter;
     if (trial.context && engine_adapter(&engine, trial.context, &adapter, failure)) {
         trial.has_wide = adapter.int64;
@@ -139,7 +140,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_context_destroy(trial.context);
 }
 
-const struct command selftest_command = {
+const struct subcommand selftest_command = {
     .name = "selftest",
     .summary = "check each accumulator and field layout on a GPU against known answers",
     .synopsis = "[OPTION...]",

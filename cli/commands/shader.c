@@ -33,7 +33,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_text_destroy(text);
 }
 
-const struct command shader_command = {
+const struct subcommand shader_command = {
     .name = "shader",
     .summary = "print a kernel's assembled WGSL module",
     .synopsis = "[KERNEL] [OPTION...]",

@@ -87,7 +87,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     wmsm_context_destroy(context);
 }
 
-const struct command tune_command = {
+const struct subcommand tune_command = {
     .name = "tune",
     .summary = "find the fastest settings for this GPU, and keep them for `auto`",
     .synopsis = "[OPTION...]",

@@ -52,7 +52,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     for (size_t i = 0; i < FILES; i++) json_decref(json[i]);
 }
 
-const struct command verify_command = {
+const struct subcommand verify_command = {
     .name = "verify",
     .summary = "verify a Groth16 proof, from the JSON files of snarkjs",
     .synopsis = "VERIFICATION_KEY.json PUBLIC.json PROOF.json",

@@ -31,8 +31,8 @@ static const char *const offset_options[] = {[POINTS] = "offset", [SCALARS] = "s
 static const char *const skip_options[] = {[POINTS] = "points-skip", [SCALARS] = "scalars-skip"};
 
 /* `selection` names the whole file. */
-static bool read_items(struct problem *problem, struct selection selection, const char *skip_option,
-                       const struct arguments *arguments) {
+static bool read_items(struct problem *problem, struct item_selection selection,
+                       const char *skip_option, const struct arguments *arguments) {
     struct file *body = &problem->bodies[selection.kind];
     struct items *items = &problem->items[selection.kind];
     uint64_t skip = option_u64(arguments, skip_option, 0, UINT64_MAX, 0);
@@ -76,14 +76,14 @@ static bool open_files(const struct arguments *arguments, struct problem *proble
     if (failed(failure) || !file_map(points, &files[POINTS], failure) ||
         !read_items(
             problem,
-            (struct selection){&files[POINTS], POINTS, points_format, section, .curve = curve},
+            (struct item_selection){&files[POINTS], POINTS, points_format, section, .curve = curve},
             skip_options[POINTS], arguments))
         return false;
     problem->curve = problem->items[POINTS].curve;
     if (!one_file && !file_map(option_text(arguments, "scalars", ""), &files[SCALARS], failure))
         return false;
-    struct selection scalars = {&files[one_file ? POINTS : SCALARS], SCALARS, scalars_format,
-                                .curve = problem->curve};
+    struct item_selection scalars = {&files[one_file ? POINTS : SCALARS], SCALARS, scalars_format,
+                                     .curve = problem->curve};
     return read_items(problem, scalars, skip_options[call_data ? POINTS : SCALARS], arguments);
 }
 

@@ -29,13 +29,13 @@ static uint32_t unit_at(const uint8_t *bytes, const struct charset *charset) {
 }
 
 /* What the first code units of a file would be in some charset. */
-struct census {
+struct charset_census {
     size_t units, controls, beyond_ascii, hex_digits;
     bool marked;
 };
 
-static struct census take_census(const struct file *file, const struct charset *charset) {
-    struct census census = {0};
+static struct charset_census take_census(const struct file *file, const struct charset *charset) {
+    struct charset_census census = {0};
     size_t width = charset->unit_bytes;
     for (size_t at = 0; at + width <= file->size && census.units < SNIFFED_UNITS; at += width) {
         uint32_t unit = unit_at(file->bytes + at, charset);
@@ -48,7 +48,7 @@ static struct census take_census(const struct file *file, const struct charset *
     return census;
 }
 
-static bool is_plainly_text(struct census census) {
+static bool is_plainly_text(struct charset_census census) {
     return census.controls == 0 && census.hex_digits > 0 && census.beyond_ascii <= census.units / 8;
 }
 
@@ -59,8 +59,8 @@ bool looks_like_text(const struct file *file) {
 }
 
 /* Only ASCII can spell a number, so the other characters need not be kept apart. */
-static bool narrow(const struct file *file, const struct charset *charset, struct text *text,
-                   struct failure *failure) {
+static bool narrow(const struct file *file, const struct charset *charset,
+                   struct decoded_text *text, struct failure *failure) {
     if (file->size % charset->unit_bytes)
         return fail_input(failure, "%s: is %s text that is cut short", file->name, charset->name);
     size_t length = file->size / charset->unit_bytes;
@@ -74,10 +74,10 @@ static bool narrow(const struct file *file, const struct charset *charset, struc
     return true;
 }
 
-bool text_decode(const struct file *file, struct text *text, struct failure *failure) {
-    *text = (struct text){*file, NULL};
+bool text_decode(const struct file *file, struct decoded_text *text, struct failure *failure) {
+    *text = (struct decoded_text){*file, NULL};
     for (size_t i = 1; i < COUNT_OF(charsets); i++) {
-        struct census census = take_census(file, &charsets[i]);
+        struct charset_census census = take_census(file, &charsets[i]);
         if ((census.marked && census.controls == 0) || is_plainly_text(census))
             return narrow(file, &charsets[i], text, failure);
     }
@@ -86,14 +86,14 @@ bool text_decode(const struct file *file, struct text *text, struct failure *fai
            fail_input(failure, "%s: is not text", file->name);
 }
 
-void text_adopt(struct text *text, void *bytes, size_t size) {
+void text_adopt(struct decoded_text *text, void *bytes, size_t size) {
     free(text->owned);
     text->file.bytes = bytes;
     text->file.size = size;
     text->owned = bytes;
 }
 
-void text_release(struct text *text) { text_adopt(text, NULL, 0); }
+void text_release(struct decoded_text *text) { text_adopt(text, NULL, 0); }
 
 bool word_is(struct word word, const char *text) {
     return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;

@@ -27,17 +27,17 @@ bool word_is(struct word word, const char *text);
 bool looks_like_text(const struct file *file);
 
 /* Bytes derived from a file, under the file's name. */
-struct text {
+struct decoded_text {
     struct file file;
     char *owned; /* NULL if they are the file's own */
 };
 
 /* The file with one byte for each ASCII character. Fails if it is binary. Release `text` either
  * way. */
-bool text_decode(const struct file *file, struct text *text, struct failure *failure);
+bool text_decode(const struct file *file, struct decoded_text *text, struct failure *failure);
 /* Frees what `text` has, and gives it `size` bytes that were allocated. */
-void text_adopt(struct text *text, void *bytes, size_t size);
-void text_release(struct text *text);
+void text_adopt(struct decoded_text *text, void *bytes, size_t size);
+void text_release(struct decoded_text *text);
 
 /* The length of the space, tab, no-break space or byte-order mark that starts `rest`, or 0. */
 size_t blank_length(struct word rest);

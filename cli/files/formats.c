@@ -128,7 +128,8 @@ static bool read_format(struct items *items, struct failure *failure) {
     return format.read(items, failure);
 }
 
-bool items_try(const struct selection *selection, struct items *items, struct failure *failure) {
+bool items_try(const struct item_selection *selection, struct items *items,
+               struct failure *failure) {
     *items = (struct items){selection->file,
                             selection->kind,
                             selection->format,
@@ -145,7 +146,8 @@ bool items_try(const struct selection *selection, struct items *items, struct fa
     return read_format(items, failure);
 }
 
-bool items_read(const struct selection *selection, struct items *items, struct failure *failure) {
+bool items_read(const struct item_selection *selection, struct items *items,
+                struct failure *failure) {
     if (!items_try(selection, items, failure)) {
         if (selection->format) explain_foreign_file(items->file, failure);
         return false;

@@ -12,8 +12,10 @@
 bool format_name(uint32_t index, char name[FORMAT_NAME_BYTES]);
 
 /* Call items_release whether or not it succeeds. `items` borrows from `selection`'s members. */
-bool items_read(const struct selection *selection, struct items *items, struct failure *failure);
+bool items_read(const struct item_selection *selection, struct items *items,
+                struct failure *failure);
 /* The same, but it prints no warning. */
-bool items_try(const struct selection *selection, struct items *items, struct failure *failure);
+bool items_try(const struct item_selection *selection, struct items *items,
+               struct failure *failure);
 
 #endif

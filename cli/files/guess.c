@@ -47,7 +47,7 @@ static bool scalars_fit(const struct items *items) {
            items->bytes + items->count * items->stride == file->bytes + file->size;
 }
 
-static bool read_fits(struct selection selection, uint64_t *count) {
+static bool read_fits(struct item_selection selection, uint64_t *count) {
     struct failure ignored = {0};
     struct items items;
     bool found = items_try(&selection, &items, &ignored) &&
@@ -63,18 +63,18 @@ static bool has_numerals(const char *format) {
 }
 
 /* Numbers are converted anew for each curve, so the first lines are tried before the whole. */
-static bool numerals_fit(struct selection selection, uint64_t *count) {
+static bool numerals_fit(struct item_selection selection, uint64_t *count) {
     struct lines lines = {.file = selection.file};
     struct file start = *selection.file;
     for (int i = 0; i < 4 * TRIED_POINTS && lines_next(&lines);) i++; /* whole points of any list */
     if (lines.next < start.size) start.size = lines.next;
-    struct selection trial = selection;
+    struct item_selection trial = selection;
     trial.file = &start;
     return read_fits(trial, count) && read_fits(selection, count);
 }
 
 static bool fits(const struct guess *guess, enum kind kind, wmsm_curve curve, struct fit *fit) {
-    struct selection selection = {guess->file, kind, fit->format, .curve = curve};
+    struct item_selection selection = {guess->file, kind, fit->format, .curve = curve};
     if (has_numerals(fit->format)) {
         selection.file = &guess->text.file;
         return guess->is_text && numerals_fit(selection, &fit->count);

@@ -8,7 +8,7 @@
 struct guess {
     const struct file *file;
     bool is_text, is_hex;
-    struct text text, hex; /* as text_open and hex_decode give them */
+    struct decoded_text text, hex; /* as text_open and hex_decode give them */
 };
 
 void guess_open(struct guess *guess, const struct file *file);

@@ -9,7 +9,7 @@
 enum kind { POINTS, SCALARS };
 
 /* What the user asked for. */
-struct selection {
+struct item_selection {
     const struct file *file;
     enum kind kind;
     const char *format;    /* NULL: the one that the library recognises, or else "le" */
@@ -28,10 +28,10 @@ struct items {
     wmsm_curve curve;
     bool may_have_trailer;
 
-    const uint8_t *bytes; /* in the file, or in one of the next three */
-    struct text text;     /* a text file in UTF-8, or the bytes that its hex spells */
-    uint8_t *decoded;     /* the values of its numbers */
-    wmsm_file *parsed;    /* of a format that the library reads */
+    const uint8_t *bytes;     /* in the file, or in one of the next three */
+    struct decoded_text text; /* a text file in UTF-8, or the bytes that its hex spells */
+    uint8_t *decoded;         /* the values of its numbers */
+    wmsm_file *parsed;        /* of a format that the library reads */
     uint64_t count;
     size_t stride;
     wmsm_encoding encoding;

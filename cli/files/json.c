@@ -170,7 +170,7 @@ static void explain_other_file(const struct file *file, struct failure *failure)
 
 json_t *json_read_path(const char *path, struct failure *failure) {
     struct file file = {0};
-    struct text text = {0};
+    struct decoded_text text = {0};
     json_t *values = NULL;
     if (!failed(failure) && file_map(path, &file, failure) && text_decode(&file, &text, failure))
         values = json_read_values(&text.file, failure);

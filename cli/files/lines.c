@@ -146,7 +146,7 @@ static bool decode_hex_word(const struct lines *lines, struct word word, uint8_t
     return true;
 }
 
-bool hex_decode(const struct file *file, struct text *bytes, struct failure *failure) {
+bool hex_decode(const struct file *file, struct decoded_text *bytes, struct failure *failure) {
     if (!text_open(file, bytes, failure) || !lines_check(&bytes->file, failure)) return false;
     struct lines lines = {.file = &bytes->file};
     uint8_t *out = allocate(bytes->file.size / 2, 1);

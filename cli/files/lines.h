@@ -38,6 +38,6 @@ bool strip_hex_prefix(struct word *word);
 
 /* The bytes that a file spells in hex, in any form that text_open takes. Each word may have a 0x.
  * Release `bytes` either way. */
-bool hex_decode(const struct file *file, struct text *bytes, struct failure *failure);
+bool hex_decode(const struct file *file, struct decoded_text *bytes, struct failure *failure);
 
 #endif

@@ -92,7 +92,7 @@ static bool put_kzg_setup(struct flattener *flattener, const json_t *setup) {
     return true;
 }
 
-static bool flatten(const json_t *values, struct text *text, struct failure *failure) {
+static bool flatten(const json_t *values, struct decoded_text *text, struct failure *failure) {
     char *bytes = NULL;
     size_t size = 0;
     struct flattener flattener = {text->file.name, open_memstream(&bytes, &size), "the list",
@@ -112,8 +112,8 @@ static bool flatten(const json_t *values, struct text *text, struct failure *fai
     return !failed(failure);
 }
 
-bool text_open(const struct file *file, struct text *text, struct failure *failure) {
-    *text = (struct text){*file, NULL};
+bool text_open(const struct file *file, struct decoded_text *text, struct failure *failure) {
+    *text = (struct decoded_text){*file, NULL};
     if (file->is_list) return true;
     if (!text_decode(file, text, failure)) return false;
     if (!is_json(&text->file)) return true;

@@ -6,6 +6,6 @@
 
 /* Decodes the file. If it is JSON, each element of its list becomes a line, and `is_list` is set.
  * Ethereum's KZG setup as JSON becomes trusted_setup.txt. Release `text` either way. */
-bool text_open(const struct file *file, struct text *text, struct failure *failure);
+bool text_open(const struct file *file, struct decoded_text *text, struct failure *failure);
 
 #endif

@@ -36,7 +36,7 @@ static struct recognition ask_library(const struct file *file) {
 static bool is_other_kzg_setup(const struct file *file) {
     struct file start = *file;
     if (start.size > SNIFFED_BYTES) start.size = SNIFFED_BYTES;
-    struct text text;
+    struct decoded_text text;
     struct failure ignored = {0};
     text_decode(&start, &text, &ignored);
     char head[SNIFFED_BYTES];

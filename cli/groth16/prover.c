@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-bool prover_open(struct prover *prover, const struct engine *engine, struct stream *zkey,
+bool prover_open(struct prover *prover, const struct engine *engine, struct input_stream *zkey,
                  wmsm_check check, struct failure *failure) {
     prover->context = engine_open(engine, failure);
     if (!prover->context) return false;

@@ -18,7 +18,7 @@ struct prover {
 };
 
 /* Opens a context, and loads the key with a progress bar. */
-bool prover_open(struct prover *prover, const struct engine *engine, struct stream *zkey,
+bool prover_open(struct prover *prover, const struct engine *engine, struct input_stream *zkey,
                  wmsm_check check, struct failure *failure);
 void prover_close(struct prover *prover);
 

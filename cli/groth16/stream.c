@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* A pipe cannot seek, so it reads the bytes that it skips into `out` too. */
-static ssize_t read_pipe(struct stream *stream, uint64_t offset, void *out, size_t count) {
+static ssize_t read_pipe(struct input_stream *stream, uint64_t offset, void *out, size_t count) {
     errno = ESPIPE;
     if (offset < stream->position) return -1;
     for (;;) {
@@ -20,7 +20,7 @@ static ssize_t read_pipe(struct stream *stream, uint64_t offset, void *out, size
 
 static wmsm_status read_piece(void *user, uint64_t offset, size_t count, void *out,
                               size_t *copied) {
-    struct stream *stream = user;
+    struct input_stream *stream = user;
     const ssize_t got =
         stream->source.length == WMSM_UNKNOWN_LENGTH
             ? read_pipe(stream, offset, out, count)
@@ -33,11 +33,11 @@ static wmsm_status read_piece(void *user, uint64_t offset, size_t count, void *o
     return errno == EAGAIN || errno == EINTR ? WMSM_PENDING : WMSM_ERROR_READ;
 }
 
-void stream_adopt(struct stream *stream, const char *name, int descriptor) {
-    *stream = (struct stream){.name = name,
-                              .descriptor = descriptor,
-                              .source = {sizeof(wmsm_source), .length = WMSM_UNKNOWN_LENGTH,
-                                         .read = read_piece, .user = stream}};
+void stream_adopt(struct input_stream *stream, const char *name, int descriptor) {
+    *stream = (struct input_stream){.name = name,
+                                    .descriptor = descriptor,
+                                    .source = {sizeof(wmsm_source), .length = WMSM_UNKNOWN_LENGTH,
+                                               .read = read_piece, .user = stream}};
     struct stat about;
     const off_t start = lseek(descriptor, 0, SEEK_CUR);
     if (start < 0 || fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode)) return;
@@ -45,20 +45,20 @@ void stream_adopt(struct stream *stream, const char *name, int descriptor) {
     stream->source.length = start < about.st_size ? (uint64_t)(about.st_size - start) : 0;
 }
 
-bool stream_open(struct stream *stream, const char *path, struct failure *failure) {
+bool stream_open(struct input_stream *stream, const char *path, struct failure *failure) {
     struct file file;
     const int descriptor = file_open(path, &file, failure);
     if (descriptor >= 0) stream_adopt(stream, file.name, descriptor);
     return descriptor >= 0;
 }
 
-void stream_close(struct stream *stream) {
+void stream_close(struct input_stream *stream) {
     if (stream->name) close(stream->descriptor);
     stream->name = NULL;
 }
 
-bool stream_succeeded(const struct stream *stream, wmsm_status status, const wmsm_error *error,
-                      struct failure *failure) {
+bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
+                      const wmsm_error *error, struct failure *failure) {
     if (status == WMSM_ERROR_READ)
         return fail_system(failure, "%s: %s", stream->name, strerror(stream->cause));
     return succeeded_with(stream->name, status, error, failure);

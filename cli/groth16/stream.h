@@ -8,7 +8,7 @@
 #include <wmsm/files.h>
 
 /* It points to itself, so it must not be moved. */
-struct stream {
+struct input_stream {
     const char *name; /* for messages */
     wmsm_source source;
     int descriptor;
@@ -18,14 +18,14 @@ struct stream {
 };
 
 /* "-" is standard input. No output may replace a file that was opened here. */
-bool stream_open(struct stream *stream, const char *path, struct failure *failure);
+bool stream_open(struct input_stream *stream, const char *path, struct failure *failure);
 /* Reads from an open descriptor, which stream_close would close. */
-void stream_adopt(struct stream *stream, const char *name, int descriptor);
+void stream_adopt(struct input_stream *stream, const char *name, int descriptor);
 /* Accepts a zeroed stream. */
-void stream_close(struct stream *stream);
+void stream_close(struct input_stream *stream);
 
 /* succeeded() for a call that read the stream: a failure that it caused starts with its name. */
-bool stream_succeeded(const struct stream *stream, wmsm_status status, const wmsm_error *error,
-                      struct failure *failure);
+bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
+                      const wmsm_error *error, struct failure *failure);
 
 #endif

@@ -11,18 +11,18 @@
 enum { PAGE_BYTES = 1 << 16, MOST_PAGES = (1 << 16) - 1 /* so that no block ends at 2^32 */ };
 
 /* The header of a block, and the unit in which blocks are measured and aligned. */
-struct block {
+struct heap_block {
     _Alignas(16) size_t units; /* the header included */
-    struct block *next_free;
+    struct heap_block *next_free;
 };
 
-enum { PAGE_UNITS = PAGE_BYTES / sizeof(struct block) };
+enum { PAGE_UNITS = PAGE_BYTES / sizeof(struct heap_block) };
 
-static struct block *first_free;
+static struct heap_block *first_free;
 
 /* Adds a block to the list, and joins it with free neighbours. */
-static void release(struct block *block) {
-    struct block *before = NULL, *after = first_free;
+static void release(struct heap_block *block) {
+    struct heap_block *before = NULL, *after = first_free;
     while (after && after < block) before = after, after = after->next_free;
 
     block->next_free = after;
@@ -44,7 +44,7 @@ static void release(struct block *block) {
 static bool grow(size_t units) {
     const size_t pages = __builtin_wasm_memory_size(0);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the end of memory is known only as a number
-    struct block *end = (struct block *)(pages * PAGE_BYTES), *last = first_free;
+    struct heap_block *end = (struct heap_block *)(pages * PAGE_BYTES), *last = first_free;
     while (last && last->next_free) last = last->next_free;
     if (last && last + last->units == end) units -= last->units;
 
@@ -55,13 +55,13 @@ static bool grow(size_t units) {
     return true;
 }
 
-static struct block *take(size_t units) {
-    for (struct block **link = &first_free; *link; link = &(*link)->next_free) {
-        struct block *block = *link;
+static struct heap_block *take(size_t units) {
+    for (struct heap_block **link = &first_free; *link; link = &(*link)->next_free) {
+        struct heap_block *block = *link;
         if (block->units < units) continue;
         *link = block->next_free;
         if (block->units > units) {
-            block[units] = (struct block){block->units - units, block->next_free};
+            block[units] = (struct heap_block){block->units - units, block->next_free};
             *link = block + units;
         }
         block->units = units;
@@ -71,14 +71,15 @@ static struct block *take(size_t units) {
 }
 
 void *malloc(size_t bytes) {
-    const size_t units = 1 + bytes / sizeof(struct block) + (bytes % sizeof(struct block) != 0);
-    struct block *block = take(units);
+    const size_t units =
+        1 + bytes / sizeof(struct heap_block) + (bytes % sizeof(struct heap_block) != 0);
+    struct heap_block *block = take(units);
     if (!block && grow(units)) block = take(units);
     return block ? block + 1 : NULL;
 }
 
 void free(void *memory) {
-    if (memory) release((struct block *)memory - 1);
+    if (memory) release((struct heap_block *)memory - 1);
 }
 
 void *calloc(size_t count, size_t size) {
@@ -90,7 +91,7 @@ void *calloc(size_t count, size_t size) {
 
 void *realloc(void *memory, size_t bytes) {
     if (!memory) return malloc(bytes);
-    const size_t held = (((struct block *)memory)[-1].units - 1) * sizeof(struct block);
+    const size_t held = (((struct heap_block *)memory)[-1].units - 1) * sizeof(struct heap_block);
     if (bytes <= held) return memory;
     void *moved = malloc(bytes);
     if (!moved) return NULL;

@@ -9,7 +9,7 @@
 #include "base/control.h"
 #include "base/error.h"
 
-struct failure {
+struct first_failure {
     atomic_size_t task;
     atomic_bool locked;
     wmsm_error error;
@@ -19,11 +19,12 @@ struct failure {
     { .task = SIZE_MAX }
 
 /* Whether an earlier task has failed already, in which case `task` can be skipped. */
-static inline bool failure_precedes(struct failure *failure, size_t task) {
+static inline bool failure_precedes(struct first_failure *failure, size_t task) {
     return failure->task < task;
 }
 
-static inline void failure_record(struct failure *failure, size_t task, const wmsm_error *error) {
+static inline void failure_record(struct first_failure *failure, size_t task,
+                                  const wmsm_error *error) {
     while (atomic_exchange(&failure->locked, true)) {
     }
     if (task < failure->task) {
@@ -34,7 +35,7 @@ static inline void failure_record(struct failure *failure, size_t task, const wm
 }
 
 /* Returns the recorded failure, or WMSM_OK. Call it after the run has ended. */
-static inline wmsm_status failure_report(const struct failure *failure, wmsm_error *error) {
+static inline wmsm_status failure_report(const struct first_failure *failure, wmsm_error *error) {
     if (error && failure->error.status != WMSM_OK) *error = failure->error;
     return failure->error.status;
 }

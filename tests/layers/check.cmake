@@ -114,4 +114,6 @@ endfunction()
 file(GLOB_RECURSE sources RELATIVE ${ROOT} ${ROOT}/src/*.[ch])
 check_table()
 check_circles("${sources}")
-check_struct_names("${sources}")
+file(GLOB_RECURSE users RELATIVE ${ROOT} ${ROOT}/cli/*.[ch] ${ROOT}/mpi/*.[ch] ${ROOT}/js/wasm/*.[ch]
+     ${ROOT}/bindings/rapidsnark/*.[ch])
+check_struct_names("${sources};${users}")

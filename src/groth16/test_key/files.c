@@ -101,7 +101,7 @@ struct point_run {
     size_t count;
     uint8_t *points;
     struct control *control;
-    struct failure failure;
+    struct first_failure failure;
 };
 
 static void point_task(void *argument, size_t task, unsigned worker) {

@@ -10,7 +10,7 @@ struct load {
     uint8_t *host_points;
     struct control *control;
     size_t task_points, task_count;
-    struct failure failure;
+    struct first_failure failure;
 };
 
 static void load_task(void *argument, size_t task, unsigned worker) {

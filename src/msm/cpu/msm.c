@@ -29,7 +29,7 @@ struct batch_run {
     struct control *control;
     uint64_t total_terms, small_terms; /* an MSM of at most small_terms runs on one thread */
     struct workspace *workspaces;
-    struct failure failure;
+    struct first_failure failure;
 };
 
 struct pass_run {
@@ -38,7 +38,7 @@ struct pass_run {
     uint32_t msm, count;
     uint64_t first;
     struct cpu_pass pass;
-    struct failure failure;
+    struct first_failure failure;
 };
 
 static void fill_task(void *argument, size_t task, unsigned worker) {

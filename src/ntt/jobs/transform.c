@@ -165,7 +165,7 @@ struct decoding {
     struct item_source source;
     uint64_t first, count;
     uint8_t *values;
-    struct failure failure;
+    struct first_failure failure;
 };
 
 static void decode_block(void *argument, size_t task, unsigned worker) {
