@@ -172,8 +172,9 @@ static void the_subgroup_check_must_refuse_an_outsider(void **state) {
 /* Shorter submissions would leave out the later workgroups, and the faults that only they have. */
 static void a_slow_gpu_gets_the_same_self_test(void **state) {
     (void)state;
-    wmsm_context *context =
-        context_under((struct double_plan){0}, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
+    /* A software adapter keeps the speed that it is given; any other would measure its own. */
+    const struct double_plan software = {.software = true};
+    wmsm_context *context = context_under(software, WMSM_DEVICE_GPU, WMSM_FIELD_WIDE);
     assert_ok(self_test(context), &error);
     struct gpu *gpu = context->adapters[0].gpu;
     wmsm_points points = problem_points(&problem);

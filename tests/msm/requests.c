@@ -62,12 +62,11 @@ static void to_montgomery_form(const struct oracle *oracle, uint8_t *scalars, si
     mpz_clear(value);
 }
 
-/* With one host thread, so many uniform scalars reach a GPU in Montgomery form. The host converts
- * the sparse ones. */
+/* With one host thread and 32-byte coordinates, 4,200 uniform scalars are enough to reach a GPU in
+ * Montgomery form. The host converts the sparse ones. */
 static void montgomery_scalars(void **state) {
     enum { TERMS = 4200 };
     struct engine engine = *(struct engine *)*state;
-    if (!engine.thorough) return;
     engine.options.threads = 1;
     engine_open(&engine);
     struct bases bases =
@@ -113,7 +112,9 @@ int run_request_tests(struct engine *engine) {
     const struct CMUnitTest requests[] = {
         ENGINE_TEST(any_range_of_the_bases), ENGINE_TEST(no_bases_at_all),
         ENGINE_TEST(mixed_batches),          ENGINE_TEST(a_long_batch),
-        ENGINE_TEST(montgomery_scalars),     ENGINE_TEST(buffers_are_reused),
+        ENGINE_TEST(buffers_are_reused),
     };
-    return cmocka_run_group_tests(requests, NULL, NULL);
+    const struct CMUnitTest long_sums[] = {ENGINE_TEST(montgomery_scalars)};
+    const int failures = cmocka_run_group_tests(requests, NULL, NULL);
+    return engine->thorough ? failures + cmocka_run_group_tests(long_sums, NULL, NULL) : failures;
 }
