@@ -2,14 +2,14 @@
 
 #include "base/integer.h"
 
-/* So many scalars leave Montgomery form in the time that dividing one sum takes, if its coordinates
- * are four words each. */
+/* Dividing one sum by R takes as long as converting this many scalars, on a curve whose coordinates
+ * have four words. */
 enum { SCALARS_A_DIVISION = 4096 };
 
 /* Short scalars have full length in Montgomery form, so each would cost the GPU more additions. */
 static const double LEAST_DENSITY = 0.97;
 
-/* The time of a product of coordinates, over that of four words by four. */
+/* The time to multiply two coordinates, relative to coordinates of four words. */
 static double product_cost(const struct group *group) {
     const double length = (double)group->element_bytes / SCALAR_BYTES;
     return length * length * (group->degree == 2 ? 3 : 1);

@@ -7,7 +7,8 @@
 #include "base/pool.h"
 #include "msm/batch.h"
 
-/* Whether that is right for this batch, and faster for a host with so many threads. */
+/* Whether summing this batch in Montgomery form is correct, and faster than converting its scalars
+ * on `threads` host threads. */
 bool montgomery_sum_pays(const struct msm_batch *batch, double density, unsigned threads);
 
 /* Divides the sum of each MSM by the R of the batch's layout. */

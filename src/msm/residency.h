@@ -9,7 +9,7 @@
 
 enum {
     RESIDENCY_SLOTS = 64,     /* a miss looks at each, and a mask has a bit for each */
-    RESIDENCY_REFUSALS = 256, /* that are remembered */
+    RESIDENCY_REFUSALS = 256, /* how many refused sets are remembered */
     RESIDENCY_NONE = -1,
 };
 
@@ -17,7 +17,7 @@ enum {
 struct candidate {
     uint64_t bytes; /* without the gaps of a stride */
     uint64_t cost;  /* what keeping them would take of the budget */
-    /* Whether the slot's set has the same settings, and the shorter of the two starts the other. */
+    /* Whether the slot's set has the same settings, and one of the two is a prefix of the other. */
     bool (*overlaps)(void *user, unsigned slot);
     uint8_t (*byte_at)(void *user, uint64_t offset);
     void *user;

@@ -20,7 +20,8 @@ import (
 	"wmsm/internal/native"
 )
 
-// loadOnItsCurve names the fields of gnark's types, which it has anew for each curve.
+// loadOnItsCurve copies gnark's keys into our generic ones. gnark has separate types for each curve, and
+// Go's generics cannot reach their fields, so each curve needs a case of its own.
 func (p *Prover) loadOnItsCurve(ctx context.Context, engine *wmsm.Engine,
 	circuit constraint.ConstraintSystem, provingKey gnark.ProvingKey, verifyingKey gnark.VerifyingKey) (err error) {
 	switch pk := provingKey.(type) {

@@ -5,7 +5,7 @@ import { u64 } from "./layout.js";
 /** Points that a caller has handed over. */
 export interface Candidate {
   readonly points: Uint8Array;
-  /** Whether the slot's set is of the same curve, and the shorter of the two starts the other. */
+  /** Whether the slot's set is of the same curve, and one of the two is a prefix of the other. */
   readonly overlaps: (slot: number) => boolean;
 }
 

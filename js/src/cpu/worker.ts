@@ -47,8 +47,8 @@ export class CpuWorker {
   }
 
   /**
-   * For use inside a task. Every array in `args` moves to the worker, so pass copies. A caller in
-   * a hurry lists their `buffers`, which saves the search.
+   * For use inside a task. Every array in `args` moves to the worker, so pass copies. Passing their
+   * `buffers` saves searching `args` for them.
    */
   call<M extends Method>(
     method: M,

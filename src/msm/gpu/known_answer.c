@@ -28,7 +28,8 @@ enum { ONES_CHUNK = 800 };
 
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
-/* A decompression that takes the wrong root is still right for half of all x, so it gets many. */
+/* The different x coordinates in a loader's run. A decompression with a broken sign rule still
+ * picks the right y for half of all x, so it passes with a chance of 2^-12. */
 enum { LOADER_POINTS = 12 };
 
 struct known_run {
@@ -209,8 +210,9 @@ static void make_scalar(const struct group *group, enum scalar_mix mix, size_t i
     }
 }
 
-/* The loaders spend hundreds of additions on a finite point, so their runs have few: four in
- * sixteen, and every multiple at the end of a chunk, in the upper lanes of a later workgroup. */
+/* The loaders spend hundreds of additions on a finite point, so most of their bases are the
+ * identity. Four in sixteen are finite, and so are the last LOADER_POINTS of a chunk, which fall to
+ * the upper lanes of its second workgroup. */
 static uint8_t choose_loader_kind(enum scalar_mix mix, size_t index, uint64_t *random) {
     const bool is_finite = index % 16 >= 12 || index % LOADER_CHUNK >= LOADER_CHUNK - LOADER_POINTS;
     if (!is_finite || (mix == LATE && index < FIRST_LATE_TERM)) return KIND_IDENTITY;

@@ -13,7 +13,7 @@ struct gpu_load {
     wmsm_check check;
     bool in_subgroup; /* known beforehand, or once the check has passed */
     uint32_t copies;  /* stored per point: 1, or more with precomputed multiples */
-    uint32_t chunk;   /* points in a submission, at any speed; 0 leaves that to the planner */
+    uint32_t chunk;   /* points in each submission; 0 sizes them by the device's speed and memory */
 };
 
 /* The kernels that only some loads use. */
