@@ -1,4 +1,5 @@
-/* A Montgomery sum under `wide`, column by column: `t` holds a column, and then its carry.
+/* A Montgomery sum under `wide`, column by column: `t` holds a column, and `carry` the rest of
+ * the one before it.
  *
  * Karatsuba's identity trades multiplications for subtractions, which cost a third as much:
  *     X[i] Y[j] + X[j] Y[i] = (X[i] - X[j]) (Y[j] - Y[i]) + X[i] Y[i] + X[j] Y[j].
@@ -70,38 +71,48 @@ static void add_off_diagonal(const struct karatsuba *e, char x, char y, unsigned
 /* A column needs the X[i] Y[i] of a range of i: `diagonal` sums them as the range grows, and its
  * earlier values take them out as it shrinks. Sums wrap on the way; the column's true value is the
  * proven one. */
-static void add_column(const struct karatsuba *e, unsigned k) {
+static void start_column(const struct karatsuba *e, unsigned k) {
     const unsigned n = e->limbs->count;
     if (k > 0) text_print(e->out, "    diagonal = diagonal%u;\n", k - MIN(k, e->block));
     if (k >= n && k < n + e->block)
         text_print(e->out, "    diagonal += %u;\n", 1U << (e->limbs->bits - 1));
+    for (unsigned part = 0; part < e->sum->products && !e->sum->square; part++)
+        add_diagonal(e, "ac"[part], "bd"[part], k);
+    add_diagonal(e, 'm', 'p', k);
+    text_print(e->out, "    let diagonal%u = diagonal;\n", k);
+    if (k < n)
+        text_print(e->out, "    t = diagonal;\n");
+    else
+        text_print(e->out, "    t = diagonal - diagonal%u;\n", k - n + 1);
+}
+
+/* The carry comes last, so that NVIDIA's compiler makes one operation of its shift and its sum. */
+static void add_column(const struct karatsuba *e, unsigned k) {
+    const unsigned n = e->limbs->count;
+    start_column(e, k);
     if (e->sum->square) add_square(e, k);
     for (unsigned part = 0; part < e->sum->products && !e->sum->square; part++) {
         const char x = "ac"[part], y = "bd"[part];
-        add_diagonal(e, x, y, k);
         add_off_diagonal(e, x, y, k);
         if (k < n) add_product(e, "t", limb(e, x, k), limb(e, y, 0));
     }
-    add_diagonal(e, 'm', 'p', k);
     add_off_diagonal(e, 'm', 'p', k);
-    text_print(e->out, "    let diagonal%u = diagonal;\n", k);
+    text_print(e->out, "    t += carry;\n");
 
     if (k < n) {
-        text_print(e->out, "    t += diagonal;\n");
         emit_quotient(e->out, e->limbs, k, "t");
         add_product(e, "t", limb(e, 'm', k), limb(e, 'p', 0));
     } else {
-        text_print(e->out, "    t += diagonal - diagonal%u;\n", k - n + 1);
         emit_result_limb(e->out, e->limbs, k - n, "t");
     }
 }
 
 void emit_karatsuba(struct text *out, const struct limbs *limbs, const struct sum *sum) {
     const struct karatsuba e = {out, limbs, sum, block_limbs(limbs)};
-    text_print(out, "    var t = 0lu;\n    var diagonal = 0lu;\n");
+    text_print(out, "    var t = 0lu;\n    var carry = 0lu;\n    var diagonal = 0lu;\n");
     for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {
         add_column(&e, k);
-        text_print(out, "    t = u64(i64(t) >> %u);\n", limbs->bits);
+        text_print(out, "    carry = u64(i64(t) >> %u);\n", limbs->bits);
     }
-    text_print(out, "    let r%u = i32(t);\n", limbs->count - 1);
+    text_print(out, "    let r%u = i32(carry);\n", limbs->count - 1);
 }
