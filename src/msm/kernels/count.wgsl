@@ -1,24 +1,15 @@
 // Counts the entries of each bin into `counters`, which start at zero. Workgroup g takes tile g.
 
-fn count(key: u32, first_bin: u32) {
-    if key >= TOP_BIT { return; }
-    let bin = bin_of(key);
-    let slot = bin - first_bin;
-    if slot < SLOTS { atomicAdd(&histogram[slot], 1u); } else { atomicAdd(&counters[bin], 1u); }
-}
-
-fn count_four(keys: vec4u, first_bin: u32) {
-    count(keys.x, first_bin);
-    count(keys.y, first_bin);
-    count(keys.z, first_bin);
-    count(keys.w, first_bin);
+fn count_strays(keys: vec4u, first_key: u32) {
+    let stray = strays(keys, first_key);
+    if !any(stray) { return; }
+    _ = advance_four(bins_of(keys), vec4u(stray));
 }
 
 fn run(thread: Thread) {
     let share = open_tile(thread);
-    count_four(share.low.keys, share.first_bin);
-    count_four(share.high.keys, share.first_bin);
-    workgroupBarrier();
-    let slots = own_slots(thread.lane);
-    _ = advance_four(share.first_bin + slots, get_slots(slots));
+    count_strays(share.low.keys, share.first_key);
+    count_strays(share.high.keys, share.first_key);
+    let counts = count_tile(thread.lane, share);
+    _ = advance_four(share.first_bin + own_slots(thread.lane), counts);
 }

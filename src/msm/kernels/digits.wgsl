@@ -47,6 +47,9 @@ var<workgroup> claimed: atomic<u32>;
 
 struct Difference { value: Scalar, negative: bool }
 
+// What is left of a scalar: `words`, less the `used` lowest bits.
+struct Bits { words: Scalar, used: u32 }
+
 // The borrow out of each of four words, given the one into the first.
 fn borrows(a: vec4u, b: vec4u, borrow: bool) -> vec4<bool> {
     let less = a < b;
@@ -77,12 +80,18 @@ fn nearest_residue(scalar: Scalar) -> Difference {
     return Difference(residue, false);
 }
 
-// Shifts right by 1 to 31 bits, in the manner of shift_right.
-fn drop_bits(a: Scalar, bits: u32) -> Scalar {
-    let down = power_of_two(bits);
-    let up = power_of_two(32 - bits);
-    return Scalar(reverseBits(reverseBits(a.low) * down) + vec4u(a.low.yzw, a.high.x) * up,
-                  reverseBits(reverseBits(a.high) * down) + vec4u(a.high.yzw, 0) * up);
+fn next_word(bits: Bits) -> u32 {
+    return shift_right(bits.words.low.x, bits.used) | (bits.words.low.y * power_of_two(31 - bits.used) * 2);
+}
+
+// Whole words move, since a shift by a run-time amount is slow: see shift_right.
+fn drop_bits(bits: Bits, count: u32) -> Bits {
+    let words = bits.words;
+    var rest = Bits(words, bits.used + count);
+    if rest.used >= 32 {
+        rest = Bits(Scalar(vec4u(words.low.yzw, words.high.x), vec4u(words.high.yzw, 0)), rest.used - 32);
+    }
+    return rest;
 }
 
 fn piece_of(scalar: u32) -> Piece {
@@ -98,8 +107,9 @@ fn piece_of(scalar: u32) -> Piece {
 // Writes the digits of scalar `index` as far as there is room, and returns the next position.
 fn cut(index: u32, first_position: u32) -> u32 {
     let sparse = params.sparse == 1;
-    var rest = Difference(scalars[index], false);
-    if params.reduces == 1 { rest = nearest_residue(rest.value); }
+    var scalar = Difference(scalars[index], false);
+    if params.reduces == 1 { scalar = nearest_residue(scalar.value); }
+    var rest = Bits(scalar.value, 0);
 
     let piece = piece_of(index);
     let term = index - piece.first_scalar;
@@ -114,11 +124,13 @@ fn cut(index: u32, first_position: u32) -> u32 {
         if copy == 0 || params.reduces == 0 { finite = bases[marker].w != 0xffffffffu; }
         var first_key = piece.first_key;
         for (var window = 0u; window < params.windows; window++) {
-            if sparse && all((rest.value.low | rest.value.high | vec4u(carry)) == vec4u()) { return position; }
+            let word = next_word(rest);
+            let unread = vec4u(word | carry, rest.words.low.yzw) | rest.words.high;
+            if sparse && all(unread == vec4u()) { return position; }
             let is_long = window >= params.first_long;
             let radix = select(params.short_radix, 2 * params.short_radix, is_long);
-            let digit = (rest.value.low.x & (radix - 1)) + carry;
-            rest.value = drop_bits(rest.value, params.short_bits + u32(is_long));
+            let digit = (word & (radix - 1)) + carry;
+            rest = drop_bits(rest, params.short_bits + u32(is_long));
             let negative = digit > (radix >> 1);
             carry = u32(negative);
             if window - params.first_window >= params.window_count { continue; }
@@ -127,7 +139,7 @@ fn cut(index: u32, first_position: u32) -> u32 {
             let live = finite & (size != 0);
             if live | !sparse {
                 let key = select(first_key | TOP_BIT, first_key + size - 1, live);
-                let value = select(base, base | TOP_BIT, negative != rest.negative);
+                let value = select(base, base | TOP_BIT, negative != scalar.negative);
                 if position < params.room { entries[position] = vec2u(key, value); }
                 position += stride;
             }

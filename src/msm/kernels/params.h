@@ -18,7 +18,7 @@ struct digits_params {
 };
 
 struct tile_params {
-    uint32_t level, shift, room, anchor_mask, anchor_back;
+    uint32_t level, shift, slot_keys, slot_scale, room, anchor_mask, anchor_back;
 };
 
 struct scan_params {

@@ -4,66 +4,53 @@
 // The tile is first grouped by bin in workgroup memory, so that neighbouring threads then write
 // neighbouring entries: scattered writes would take twice as long.
 
-const UNRANKED = 0xffffffffu; // an entry that is dead, or outside the slots and written already
-
 @group(0) @binding(4) var<storage, read_write> sorted: array<vec2u>;
 
 var<workgroup> grouped: array<vec2u, TILE>;
 var<workgroup> grouped_count: atomic<u32>;
 
-// The entry's place among those of its bin in this tile.
-fn rank(key: u32, value: u32, first_bin: u32) -> u32 {
-    if key >= TOP_BIT { return UNRANKED; }
-    let bin = bin_of(key);
-    let slot = bin - first_bin;
-    if slot < SLOTS { return atomicAdd(&histogram[slot], 1u); }
-    let position = advance(bin, 1);
-    sorted[position] = vec2u(key, value);
-    return UNRANKED;
+fn move_strays(four: Four, first_key: u32) {
+    let stray = strays(four.keys, first_key);
+    if !any(stray) { return; }
+    let positions = advance_four(bins_of(four.keys), vec4u(stray));
+    if stray.x { sorted[positions.x] = vec2u(four.keys.x, four.values.x); }
+    if stray.y { sorted[positions.y] = vec2u(four.keys.y, four.values.y); }
+    if stray.z { sorted[positions.z] = vec2u(four.keys.z, four.values.z); }
+    if stray.w { sorted[positions.w] = vec2u(four.keys.w, four.values.w); }
 }
 
-fn rank_four(four: Four, first_bin: u32) -> vec4u {
-    return vec4u(rank(four.keys.x, four.values.x, first_bin), rank(four.keys.y, four.values.y, first_bin),
-                 rank(four.keys.z, four.values.z, first_bin), rank(four.keys.w, four.values.w, first_bin));
+fn group(key: u32, value: u32, first_key: u32) {
+    if !has_slot(key, first_key) { return; }
+    let slot = slot_of(key, first_key);
+    let place = atomicAdd(&histogram[slot], 1u);
+    grouped[place] = vec2u(key, value);
 }
 
-fn slot_value(key: u32, first_bin: u32) -> u32 {
-    let slot = bin_of(key) - first_bin;
-    return atomicLoad(&histogram[slot]);
-}
-
-fn group(key: u32, value: u32, place: u32, first_bin: u32) {
-    if place == UNRANKED { return; }
-    let index = slot_value(key, first_bin) + place;
-    grouped[index] = vec2u(key, value);
-}
-
-fn group_four(four: Four, places: vec4u, first_bin: u32) {
-    group(four.keys.x, four.values.x, places.x, first_bin);
-    group(four.keys.y, four.values.y, places.y, first_bin);
-    group(four.keys.z, four.values.z, places.z, first_bin);
-    group(four.keys.w, four.values.w, places.w, first_bin);
+fn group_four(four: Four, first_key: u32) {
+    group(four.keys.x, four.values.x, first_key);
+    group(four.keys.y, four.values.y, first_key);
+    group(four.keys.z, four.values.z, first_key);
+    group(four.keys.w, four.values.w, first_key);
 }
 
 fn run(thread: Thread) {
     if thread.lane == 0 { _ = atomicExchange(&grouped_count, 0u); }
     let share = open_tile(thread);
-    let low_places = rank_four(share.low, share.first_bin);
-    let high_places = rank_four(share.high, share.first_bin);
-    workgroupBarrier();
+    move_strays(share.low, share.first_key);
+    move_strays(share.high, share.first_key);
+    let counts = count_tile(thread.lane, share);
 
     // Each bin reserves room in the next stream and in `grouped`. Its slot, which held its count,
-    // now holds its start in `grouped`.
+    // now holds its first free place in `grouped`.
     let slots = own_slots(thread.lane);
-    let counts = get_slots(slots);
     let positions = advance_four(share.first_bin + slots, counts);
     let total = counts.x + counts.y + counts.z + counts.w;
     var starts = vec4u(0, counts.x, counts.x + counts.y, total - counts.w);
     if total > 0 { starts += atomicAdd(&grouped_count, total); }
     set_slots(slots, starts);
     workgroupBarrier();
-    group_four(share.low, low_places, share.first_bin);
-    group_four(share.high, high_places, share.first_bin);
+    group_four(share.low, share.first_key);
+    group_four(share.high, share.first_key);
     workgroupBarrier();
 
     // The slot now holds the distance from a place in `grouped` to the place in the next stream.
@@ -72,7 +59,8 @@ fn run(thread: Thread) {
     let count = atomicLoad(&grouped_count);
     for (var index = thread.lane; index < count; index += WORKGROUP) {
         let entry = grouped[index];
-        let position = index + slot_value(entry.x, share.first_bin);
+        let slot = slot_of(entry.x, share.first_key);
+        let position = index + atomicLoad(&histogram[slot]);
         sorted[position] = entry;
     }
 }

@@ -33,12 +33,15 @@ static void clear(enum buffer_role buffer, uint64_t bytes, struct steps *steps) 
                      });
 }
 
+static uint32_t tile_slots(const struct plan *plan) {
+    return TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
+}
+
 static struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
     /* A tile may straddle two of the last level's bins, and must be able to count the parts of
      * both. */
-    const uint32_t bins = TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
     const uint32_t cap = plan->input.caps.level_bits;
-    const unsigned level_bits = MIN(log2_up(bins) - 1, cap ? cap : LEVEL_BITS);
+    const unsigned level_bits = MIN(log2_up(tile_slots(plan)) - 1, cap ? cap : LEVEL_BITS);
     const unsigned bits = is_sparse(&plan->input)
                               ? log2_up(keys_of(plan, pass))
                               : plan->windows.row_bits + plan->windows.long_rows - 1;
@@ -96,6 +99,7 @@ static void sort_level(const struct stream *stream, unsigned level, unsigned par
                                       ? parent_bins
                                       : 1U << (stream->plan->windows.row_bits - shift);
     const uint32_t quads = (uint32_t)divide_up(stream->keys, (uint64_t)4 << shift);
+    const uint32_t slot_keys = tile_slots(stream->plan) << shift;
     struct launch launch = {
         .kernel = KERNEL_COUNT,
         .stage = WMSM_STAGE_SORT,
@@ -103,6 +107,8 @@ static void sort_level(const struct stream *stream, unsigned level, unsigned par
         .buffers = {entries_after(level), BUFFER_COUNTS, entries_after(level + 1)},
         .params.tile = {.level = level,
                         .shift = shift,
+                        .slot_keys = slot_keys,
+                        .slot_scale = (uint32_t)(((uint64_t)1 << 32) / slot_keys),
                         .room = stream->entries,
                         .anchor_mask = ~(aligned_bins - 1),
                         .anchor_back = parent_bins - aligned_bins},
