@@ -12,6 +12,15 @@ struct family_row {
     struct family family;
 };
 
+#define NVIDIA_FAMILY(multiprocessors)                                                             \
+    {                                                                                              \
+        .reason = "NVIDIA: xyzz, the fastest in our measurements on an H200",                      \
+        .accumulator = WMSM_ACCUMULATOR_XYZZ, .coop_g = 1, .stream_s = 8,                          \
+        .threads = (multiprocessors)*768, .heavy_wave = (multiprocessors)*256, .workgroup = 128,   \
+        .unrolled = true, .kernels_read_uploads = true, .polling_ms = 5, .additions_per_ms = 4e5,  \
+        .call_ms = 0.6, .start_ms = 2000                                                           \
+    }
+
 /* Aztec's figures are from AztecProtocol/aztec-packages, pull request 23739. */
 static const struct family_row rows[] = {
     /* These have 132 multiprocessors, which `threads` fill exactly once. */
@@ -45,22 +54,10 @@ static const struct family_row rows[] = {
       .additions_per_ms = 4e5,
       .call_ms = 0.6,
       .start_ms = 2000}},
-    {{0x10DE},
-     {"nvidia"},
-     {0},
-     {.reason = "NVIDIA: xyzz, the fastest in our measurements on an H200",
-      .accumulator = WMSM_ACCUMULATOR_XYZZ,
-      .coop_g = 1,
-      .stream_s = 8,
-      .threads = 132 * 768,
-      .heavy_wave = 128 * 256,
-      .workgroup = 128,
-      .unrolled = true,
-      .kernels_read_uploads = true,
-      .polling_ms = 5,
-      .additions_per_ms = 4e5,
-      .call_ms = 0.6,
-      .start_ms = 2000}},
+    /* The RTX 4090 has 128 multiprocessors, so a wave for 132 would take it twice as long. */
+    {{0x10DE}, {"nvidia"}, {"lovelace", "RTX 40"}, NVIDIA_FAMILY(128)},
+    /* Browsers name no architecture for the H100 and H200, so these come here too. */
+    {{0x10DE}, {"nvidia"}, {0}, NVIDIA_FAMILY(132)},
     {{0x5143, 0x4D4F4351},
      {"qualcomm", "adreno"},
      {0},
