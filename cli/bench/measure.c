@@ -169,11 +169,21 @@ static bool uses_real_gpu(const struct session *session) {
     return false;
 }
 
+/* Some kernels serve only bases that stay in use, and no call waits for their compile. */
+static void finish_compiles(const struct session *session) {
+    for (uint32_t i = 0; i < session->bench->variant_count; i++) {
+        const struct runner *runner = &session->runners[i];
+        if (runner->context_owner == runner && runner->reports[0].device == WMSM_DEVICE_GPU)
+            (void)wmsm_prepare(runner->context_owner->context, session->span.curve, NULL);
+    }
+}
+
 /* These calls are checked, and recorded as run 1 until the real run 1 replaces them. */
 static void warm_up(struct session *session, struct failure *failure) {
     uint32_t ms = session->bench->warm_up_ms;
     if (ms == WARM_UP_AUTO) ms = uses_real_gpu(session) ? WARM_UP_MS : 0;
     if (ms == 0) return;
+    finish_compiles(session);
     double start = now_ms();
     if (session->cases_done > 0 && start - session->last_case_end_ms < IDLE_MS) ms = 0;
     for (uint64_t round = 0; round < LEAST_WARM_UP_ROUNDS || now_ms() - start < ms; round++) {

@@ -12,7 +12,7 @@ enum { SCRATCH_CELLS = 2 };
 
 enum curve_shape {
     SHAPE_WEIERSTRASS, /* y^2 = x^3 + b */
-    SHAPE_EDWARDS      /* -x^2 + y^2 = 1 + d x^2 y^2, with d no square: its addition is complete */
+    SHAPE_EDWARDS      /* -x^2 + y^2 = 1 + d x^2 y^2 */
 };
 
 /* What a group's file states, as plain hex. An element of Fp2 is {c0, c1}. */

@@ -60,10 +60,12 @@ void group_print_library(struct text *out, const struct group *group, const stru
     embedded_print(out, "curve/wgsl", "points");
     if (group->shape == SHAPE_EDWARDS) {
         embedded_print(out, "curve/wgsl", "edwards");
+        embedded_print(out, "curve/wgsl", unrolled ? "edwards_unrolled" : "edwards_looped");
     } else {
         embedded_print(out, "curve/wgsl", "weierstrass");
         embedded_print(out, "curve/wgsl", "xyzz_looped");
         embedded_print(out, "curve/wgsl",
-                       unrolled && group->degree == 1 ? "mixed_unrolled" : "mixed_looped");
+                       unrolled && group->degree == 1 ? "weierstrass_unrolled"
+                                                      : "weierstrass_looped");
     }
 }

@@ -15,7 +15,7 @@ static inline unsigned group_limb_products(const struct group *group) {
 wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
                         wmsm_error *error);
 
-/* `unrolled` gives each product of a mixed addition its own call site; over Fp2, only the two
+/* `unrolled` gives each product of an addition its own call site; over Fp2, only the two
  * components of one product. */
 void group_print_library(struct text *out, const struct group *group, const struct limbs *limbs,
                          bool unrolled);

@@ -63,8 +63,8 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
                                 struct readiness *readiness, wmsm_error *error) {
     struct measurement *measurement = &readiness->measurement;
     struct wish wish = base_set_wish(bases, adapter, tuning);
+    struct placement *placement = &bases->placements[adapter->position];
     if (readiness->stage == STEERING) {
-        const struct placement *placement = &bases->placements[adapter->position];
         if (!placement->bases.points && !placement->streamed)
             autotune_precompile(bases->context, adapter, &wish, bases->count);
         TRY(autotune_steer(bases->context, adapter, &wish, bases->host_points, measurement,
@@ -72,7 +72,7 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
         readiness->stage = SELECTING;
     }
     if (measurement->is_trial) wish.tuning = &measurement->tuning;
-    while (readiness->stage != READY) {
+    while (readiness->stage < COPYING) {
         if (readiness->stage == SELECTING) {
             TRY(selection_settle(bases->context, adapter, &wish, &readiness->selection,
                                  &readiness->placing.task, error));
@@ -83,19 +83,27 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
         const bool refused = status == WMSM_ERROR_DEVICE &&
                              variant_refusal(adapter->gpu, &readiness->selection.variant);
         if (!refused) TRY(status);
-        readiness->stage = refused ? SELECTING : READY;
+        readiness->stage = refused ? SELECTING : COPYING;
     }
+    if (readiness->stage == COPYING && !first)
+        TRY(edwards_copy_update(&placement->edwards, adapter->gpu, &readiness->selection.variant,
+                                &placement->bases, &readiness->placing.task, error));
+    readiness->stage = READY;
     return WMSM_OK;
 }
 
 struct gpu_msm base_set_msm(const struct base_set *bases, const struct adapter *adapter,
                             const struct readiness *readiness, const struct msm_batch *batch,
                             double density) {
-    return (struct gpu_msm){.variant = readiness->selection.variant,
-                            .batch = *batch,
-                            .density = density,
-                            .resident = bases->placements[adapter->position].bases,
-                            .streamed = host_source(bases)};
+    const struct placement *placement = &bases->placements[adapter->position];
+    struct gpu_msm msm = {.variant = readiness->selection.variant,
+                          .batch = *batch,
+                          .density = density,
+                          .resident = placement->bases,
+                          .streamed = host_source(bases)};
+    if (edwards_copy_serves(&placement->edwards, &msm.variant))
+        gpu_msm_use_edwards(&msm, &placement->edwards.bases);
+    return msm;
 }
 
 void base_set_report(const struct base_set *bases, wmsm_job *job) {

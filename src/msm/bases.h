@@ -24,7 +24,7 @@ void base_set_evict(struct base_set *bases);
 /* How far one job has come in making a set usable on one adapter. It starts zeroed. Its owner drops
  * `placing.task` if it gives up. */
 struct readiness {
-    enum { STEERING, SELECTING, PLACING, READY } stage;
+    enum { STEERING, SELECTING, PLACING, COPYING, READY } stage;
     struct measurement measurement; /* the owner sets its shape, if the job may be timed */
     struct selection selection;
     struct placing placing;

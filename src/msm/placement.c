@@ -6,7 +6,8 @@
 static void evict(struct resident *resident) { placement_release((struct placement *)resident); }
 
 /* The most copies of each point that fit the budget; 0 if the points do not fit at all. */
-static uint32_t copies_that_fit(const struct gpu *gpu, struct gpu_load load) {
+static uint32_t copies_that_fit(struct gpu *gpu, struct gpu_load load) {
+    if (!gpu_can_hold(gpu, &load)) (void)edwards_copies_give_way(gpu);
     if (!gpu_can_hold(gpu, &load)) load.copies = 1;
     return gpu_can_hold(gpu, &load) ? load.copies : 0;
 }
@@ -35,8 +36,10 @@ wmsm_status placement_fill(struct placement *placement, struct gpu *gpu,
     if (placement->crowded_out) return WMSM_OK;
 
     wmsm_status status = load_if_room(placement, gpu, *load, placing, error);
-    if (status == WMSM_ERROR_MEMORY && placing->copies > 1) {
-        *placing = (struct placing){.copies = 1};
+    while (status == WMSM_ERROR_MEMORY) {
+        const bool has_more_room = edwards_copies_give_way(gpu);
+        if (!has_more_room && placing->copies == 1) break;
+        *placing = (struct placing){.copies = has_more_room ? placing->copies : 1};
         status = load_if_room(placement, gpu, *load, placing, error);
     }
     if (status == WMSM_PENDING) return status;
@@ -50,4 +53,5 @@ wmsm_status placement_fill(struct placement *placement, struct gpu *gpu,
 void placement_release(struct placement *placement) {
     gpu_detach(&placement->resident);
     gpu_bases_release(&placement->bases);
+    edwards_copy_release(&placement->edwards);
 }

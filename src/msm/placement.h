@@ -2,13 +2,15 @@
 #ifndef WMSM_MSM_PLACEMENT_H
 #define WMSM_MSM_PLACEMENT_H
 
+#include "msm/edwards_copy.h"
 #include "msm/gpu/load.h"
 
 struct placement {
     struct resident resident;
     struct gpu_bases bases; /* none if they must be streamed */
-    bool streamed;          /* they did not fit when last tried */
-    bool crowded_out;       /* the device itself ran out of memory, so they are not tried again */
+    struct edwards_copy edwards;
+    bool streamed;    /* they did not fit when last tried */
+    bool crowded_out; /* the device itself ran out of memory, so they are not tried again */
 };
 
 /* The state of a placement_fill that is under way, which starts zeroed. Its owner drops the task if

@@ -1,5 +1,6 @@
 /* Template: points of -x^2 + y^2 = 1 + d x^2 y^2, in the extended coordinates of Hisil, Wong,
- * Carter and Dawson. As d is no square, one formula adds any two points. */
+ * Carter and Dawson. One formula adds any two points if d is no square, and otherwise any two of
+ * odd order. */
 
 /* (x / z, y / z) with t = x y / z. */
 typedef struct __attribute__((may_alias)) point {

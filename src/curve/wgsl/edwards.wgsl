@@ -1,9 +1,13 @@
 // -x^2 + y^2 = 1 + d x^2 y^2, in extended coordinates: (x, y) = (X / Z, Y / Z) with T Z = X Y.
+// The sums are in an edwards_*.wgsl.
 
 // All of magnitude 1. No point has Z = 0, so a blank Z, as in cleared memory, is the identity too.
 struct Point { x: Fe, y: Fe, z: Fe, t: Fe }
 
-alias Base = array<FeWords, 3>; // x, y, d x y
+// What a sum needs of its second point: Y - X, Y + X and 2 d T.
+struct Addend { difference: Fe, total: Fe, t: Fe }
+
+alias Base = array<FeWords, 3>; // an Addend with Z = 1
 
 fn point_pack(a: Point) -> FeQuad { return fe_quad(a.x, a.y, a.z, a.t); }
 
@@ -14,61 +18,28 @@ fn point_unpack(quad: FeQuad) -> Point {
 
 fn point_is_identity(a: Point) -> bool { return fe_is_blank(a.x) && fe_is_zero(fe_sub(a.y, a.z)); }
 
-// The complete addition of Hisil, Wong, Carter and Dawson, as a loop around one multiplication.
-// Each case takes a product and names the next two factors. If `mixed`, b is affine, with d T for T.
-fn extended_sum(a: Point, b: Point, mixed: bool) -> Point {
-    var sum = Point();
-    var e = Fe();
-    var h = Fe();
-    var c = Fe();
-    var zz = a.z;
-    var left = b.t;
-    var right = coefficient();
-    if mixed { right = a.t; }
-    for (var step = select(0u, 2u, mixed); step < opaque(9); step++) {
-        let product = fe_mul(left, right);
-        switch step {
-            case 0u: { c = product; left = a.z; right = b.z; }
-            case 1u: { zz = product; left = c; right = a.t; }
-            case 2u: { c = product; left = fe_sub(a.y, a.x); right = fe_sub(b.y, b.x); }
-            case 3u: { h = product; left = fe_add(a.y, a.x); right = fe_add(b.y, b.x); }
-            case 4u: {
-                e = fe_sub(product, h); // [2]
-                h = fe_add(product, h); // [2]
-                left = e; right = h;
-            }
-            case 5u: { sum.t = product; right = fe_double(fe_sub(zz, c)); }                 // [4]
-            case 6u: { sum.x = product; left = fe_double(fe_add(zz, c)); }                  // [4]
-            case 7u: { sum.z = product; right = h; }
-            default: { sum.y = product; }
-        }
-    }
-    return sum;
-}
-
 fn point_add(a: Point, b: Point) -> Point {
     var sum = a;
-    if fe_is_blank(a.z) { sum = b; } else if !fe_is_blank(b.z) { sum = extended_sum(a, b, false); }
+    if fe_is_blank(a.z) { sum = b; } else if !fe_is_blank(b.z) { sum = extended_full_sum(a, b); }
     return sum;
 }
 
+// Negating x swaps y - x with y + x.
 fn point_add_base(a: Point, base: Base, negate: bool) -> Point {
     var from_point = a;
     if fe_is_blank(a.z) { from_point = Point(Fe(), fe_one(), fe_one(), Fe()); }
-    let x = fe_negate_if(fe_unpack(base[0]), negate);
-    let dt = fe_negate_if(fe_unpack(base[2]), negate);
-    return extended_sum(from_point, Point(x, fe_unpack(base[1]), fe_one(), dt), true);
+    var words = base;
+    if negate { words = Base(base[1], base[0], base[2]); }
+    let t = fe_negate_if(fe_unpack(words[2]), negate);
+    return extended_mixed_sum(from_point, Addend(fe_unpack(words[0]), fe_unpack(words[1]), t));
 }
 
 fn base_of(a: Affine) -> Base {
-    return Base(fe_pack(a.x), fe_pack(a.y), fe_pack(fe_mul(fe_mul(a.x, a.y), coefficient())));
+    let t = fe_mul(fe_mul(fe_double(a.x), a.y), coefficient());
+    return Base(fe_pack(fe_shrink(fe_sub(a.y, a.x))), fe_pack(fe_shrink(fe_add(a.y, a.x))), fe_pack(t));
 }
 
-fn point_of_base(base: Base) -> Point {
-    let x = fe_unpack(base[0]);
-    let y = fe_unpack(base[1]);
-    return Point(x, y, fe_one(), fe_mul(x, y));
-}
+fn point_of_base(base: Base) -> Point { return point_add_base(Point(), base, false); }
 
 fn point_to_affine(a: Point) -> Affine {
     let over_z = fe_invert(a.z);

@@ -1,5 +1,5 @@
 // y^2 = x^3 + b, in XYZZ coordinates: (x, y) = (X / ZZ, Y / ZZZ) with ZZ^3 = ZZZ^2.
-// The sums of finite points are in xyzz_looped.wgsl and in a mixed_*.wgsl.
+// The sums of finite points are in xyzz_looped.wgsl and in a weierstrass_*.wgsl.
 
 // Magnitudes 4, 2, 1 and 1 (see fp.wgsl). ZZ = 0 marks the identity, so zeroed memory holds it.
 struct Point { x: Fe, y: Fe, zz: Fe, zzz: Fe }
@@ -26,7 +26,7 @@ fn point_of_base(base: Base) -> Point { return point_of(base_affine(base, false)
 
 fn point_add(a: Point, b: Point) -> Point {
     var sum = a;
-    if point_is_identity(a) { sum = b; } else if !point_is_identity(b) { sum = xyzz_sum(a, b, false); }
+    if point_is_identity(a) { sum = b; } else if !point_is_identity(b) { sum = xyzz_full_sum(a, b); }
     return sum;
 }
 

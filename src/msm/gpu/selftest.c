@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "gpu/selftest.h"
 #include "msm/gpu/bad_points.h"
+#include "msm/gpu/to_edwards.h"
 
 /* Every kernel serves several of its jobs, since some drivers are right only in their first. */
 struct variant_test {
@@ -12,10 +13,11 @@ struct variant_test {
     struct gpu *gpu;
     struct variant variant;
     loader_set loaders;
+    bool in_edwards_form;
     unsigned run, flaw; /* the next to pass */
-    struct task *loading, *summing;
+    struct task *loading, *converting, *summing;
     struct gpu_sums sums;
-    struct gpu_bases resident;
+    struct gpu_bases resident, edwards;
     struct known_answer answer;
     struct bad_points bad;
 };
@@ -30,13 +32,33 @@ static wmsm_status load(struct variant_test *test, const struct gpu_load *points
     return task_advance(&test->loading, error);
 }
 
+static wmsm_status load_known_bases(struct variant_test *test, wmsm_error *error) {
+    struct known_answer *answer = &test->answer;
+    if (!test->loading)
+        TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
+    if (answer->resident || test->in_edwards_form) TRY(load(test, &answer->load, error));
+    answer->msm.resident = test->resident;
+    return WMSM_OK;
+}
+
+static wmsm_status convert(struct variant_test *test, wmsm_error *error) {
+    if (!test->converting) {
+        const struct edwards_conversion conversion = {test->variant, test->resident,
+                                                      test->answer.load.chunk};
+        struct task *started = NULL;
+        TRY(to_edwards_start(test->gpu, &conversion, &test->edwards, &started, error));
+        test->converting = started;
+    }
+    TRY(task_advance(&test->converting, error));
+    gpu_msm_use_edwards(&test->answer.msm, &test->edwards);
+    return WMSM_OK;
+}
+
 static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     struct known_answer *answer = &test->answer;
     if (!test->summing) {
-        if (!test->loading)
-            TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
-        if (answer->resident) TRY(load(test, &answer->load, error));
-        answer->msm.resident = test->resident;
+        if (!test->converting) TRY(load_known_bases(test, error));
+        if (test->in_edwards_form) TRY(convert(test, error));
         test->sums.points = answer->sums;
         struct task *started = NULL;
         TRY(gpu_msm_start(test->gpu, &answer->msm, &test->sums, &started, error));
@@ -44,6 +66,7 @@ static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     }
     TRY(task_advance(&test->summing, error));
     gpu_bases_release(&test->resident);
+    gpu_bases_release(&test->edwards);
     if (known_answer_matches(answer)) return WMSM_OK;
     return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->run + 1);
 }
@@ -69,8 +92,10 @@ static wmsm_status step(struct task *task, wmsm_error *error) {
 static void destroy(struct task *task) {
     struct variant_test *test = (struct variant_test *)task;
     task_drop(&test->loading);
+    task_drop(&test->converting);
     task_drop(&test->summing);
     gpu_bases_release(&test->resident);
+    gpu_bases_release(&test->edwards);
     free(test);
 }
 
@@ -84,7 +109,11 @@ static wmsm_status start(struct gpu *gpu, const struct selftest *selftest, struc
     test->gpu = gpu;
     test->variant = *variant;
     test->loaders = selftest->extras;
-    if (verdicts_find(gpu->verdicts, &selftest->set)) { /* only the loaders are new */
+    test->in_edwards_form = selftest->set.subject != variant->group;
+    if (test->in_edwards_form) {
+        (void)edwards_precompile(gpu, variant);
+        test->flaw = FLAWS;                                    /* it decodes nothing */
+    } else if (verdicts_find(gpu->verdicts, &selftest->set)) { /* only the loaders are new */
         test->run = FIRST_LOADER_RUN;
         test->flaw = FIRST_LOADER_FLAW;
     }
@@ -101,16 +130,29 @@ struct kernel_set variant_kernel_set(const struct variant *variant) {
     };
 }
 
-wmsm_status variant_require(struct gpu *gpu, const struct variant *variant, loader_set loaders,
-                            struct task **running, wmsm_error *error) {
-    const struct selftest test = {
-        .set = variant_kernel_set(variant),
+/* Bases are loaded by `variant`, and summed by `summing`. */
+static struct selftest selftest_of(const struct variant *variant, const struct variant *summing,
+                                   loader_set loaders) {
+    return (struct selftest){
+        .set = variant_kernel_set(summing),
         .extras = loaders,
-        .method = wmsm_accumulator_name(variant->accumulator),
-        .subject_name = variant->group->name,
+        .method = wmsm_accumulator_name(summing->accumulator),
+        .subject_name = summing->group->name,
         .start = start,
         .argument = variant,
     };
+}
+
+wmsm_status variant_require(struct gpu *gpu, const struct variant *variant, loader_set loaders,
+                            struct task **running, wmsm_error *error) {
+    const struct selftest test = selftest_of(variant, variant, loaders);
+    return selftest_require(gpu, &test, running, error);
+}
+
+wmsm_status edwards_require(struct gpu *gpu, const struct variant *variant, struct task **running,
+                            wmsm_error *error) {
+    const struct variant edwards = edwards_variant(variant);
+    const struct selftest test = selftest_of(variant, &edwards, 0);
     return selftest_require(gpu, &test, running, error);
 }
 

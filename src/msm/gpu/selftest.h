@@ -11,6 +11,10 @@ struct kernel_set variant_kernel_set(const struct variant *variant);
 wmsm_status variant_require(struct gpu *gpu, const struct variant *variant, loader_set loaders,
                             struct task **running, wmsm_error *error);
 
+/* selftest_require for the kernels of the variant's Edwards form. The variant itself has passed. */
+wmsm_status edwards_require(struct gpu *gpu, const struct variant *variant, struct task **running,
+                            wmsm_error *error);
+
 /* Why the variant has failed on this device, or NULL. */
 const char *variant_refusal(const struct gpu *gpu, const struct variant *variant);
 

@@ -101,6 +101,8 @@ static wmsm_status next_pass(struct sum_task *t, wmsm_error *error) {
         t->phase = NEXT_CHUNK;
         return recorder_begin(&t->recorder, error);
     }
+    for (uint32_t i = 0; t->msm.form && i < t->msm.batch.count; i++)
+        t->msm.form->to_weierstrass(&t->sums->points[i]);
     t->sums->additions = t->additions * variant_addition_cost(&t->msm.variant);
     /* Scalars on the device may have been queued behind the work that makes them. */
     if (!t->plan.vectors) gpu_observe(t->gpu, t->sums->additions, clock_ms() - t->started_ms);

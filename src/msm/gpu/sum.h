@@ -2,6 +2,7 @@
 #ifndef WMSM_MSM_GPU_SUM_H
 #define WMSM_MSM_GPU_SUM_H
 
+#include "curve/edwards_form.h"
 #include "msm/batch.h"
 #include "msm/gpu/load.h"
 #include "msm/plan/plan.h"
@@ -13,6 +14,7 @@ struct gpu_msm {
     struct gpu_bases resident;    /* or none, and then the bases are streamed: */
     struct point_source streamed; /* points that are known to decode */
     struct plan_caps caps;
+    const struct edwards_form *form; /* if the variant and the bases are in it, and the batch not */
 };
 
 struct gpu_sums {

@@ -20,7 +20,7 @@ struct share {
     struct task *task;
     struct gpu_sums sums;
     double started_ms;
-    bool summed;
+    bool summed, in_edwards_form;
     double stage_ms[WMSM_STAGE_SLOTS];
 };
 
@@ -115,6 +115,7 @@ static wmsm_status start_sum(struct compute_job *compute, struct adapter *adapte
     struct gpu_msm msm = base_set_msm(&compute->request.bases->set, adapter, &share->readiness,
                                       &compute->request.batch, compute->density);
     msm.batch.msms = share->terms;
+    share->in_edwards_form = msm.form != NULL;
     if (compute->sums_montgomery) msm.batch.layout.montgomery_bits = 0;
     if (tuned_window_holds(selection, &msm))
         msm.variant.window = selection->tuned_window;
@@ -195,6 +196,7 @@ static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
     }
     if (compute->sums_montgomery)
         montgomery_divide_sums(job->context->pool, batch, compute->shares->sums.points);
+    if (compute->shares->in_edwards_form) job_note(job, "summed in Edwards form");
     base_set_report(&compute->request.bases->set, job);
     return conclude(compute);
 }

@@ -1,12 +1,14 @@
 /* The two operations that only compile and test: one as an MSM would, one on exactly a given
  * variant. */
 #include "msm/gpu/selftest.h"
+#include "msm/gpu/to_edwards.h"
 #include "msm/jobs/jobs.h"
 #include "runtime/tuning.h"
 
 struct preparation {
     struct selection selection;
     struct task *test;
+    bool is_settled;
 };
 
 struct prepare_job {
@@ -27,8 +29,16 @@ static wmsm_status settle(wmsm_job *job, struct adapter *adapter, double *progre
     struct prepare_job *prepare = (struct prepare_job *)job;
     struct preparation *here = &prepare->adapters[adapter->position];
     *progress = 0;
-    return selection_settle(job->context, adapter, &prepare->wish, &here->selection, &here->test,
-                            error);
+    const struct variant *variant = &here->selection.variant;
+    if (!here->is_settled)
+        TRY(selection_settle(job->context, adapter, &prepare->wish, &here->selection, &here->test,
+                             error));
+    here->is_settled = true;
+    if (!has_edwards_form(variant)) return WMSM_OK;
+
+    /* Sums do without these kernels if they fail. */
+    const wmsm_status status = edwards_require(adapter->gpu, variant, &here->test, error);
+    return status == WMSM_PENDING || gpu_is_lost(adapter->gpu) ? status : WMSM_OK;
 }
 
 static wmsm_status test_anew(wmsm_job *job, struct adapter *adapter, double *progress,

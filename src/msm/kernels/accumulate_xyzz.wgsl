@@ -18,6 +18,7 @@ fn run(thread: Thread) {
     var position = slice.first;
     var entry = entry_at(slice, position);
     for (var turns = workgroup_max(thread.lane, slice.end - slice.first); turns > 0; turns--) {
+        workgroupBarrier();
         let live = entry.x != NO_KEY;
         let base = base_of_entry(entry);
         let negate = entry.y >= TOP_BIT;
@@ -30,8 +31,6 @@ fn run(thread: Thread) {
         position += u32(live);
         entry = entry_at(slice, position);
         fetch = fetch_load(fetch);
-
-        workgroupBarrier();
         sum = point_add_base(sum, base, negate);
 
         fetch = fetch_store(fetch);

@@ -71,6 +71,17 @@ uint32_t kernel_workgroup_memory(enum kernel_id kernel, uint32_t workgroup_size,
     }
 }
 
+/* Under `shadow` a full addition that is written out outgrows the instruction cache. */
+static bool gains_by_unrolling(enum kernel_id kernel, const struct group *group, wmsm_field field) {
+    switch (kernel) {
+    case KERNEL_XYZZ: return true;
+    case KERNEL_STREAM:
+    case KERNEL_COOP: return group->degree == 1;
+    case KERNEL_SEGMENT_SUMS: return group->degree == 1 && field == WMSM_FIELD_WIDE;
+    default: return false;
+    }
+}
+
 struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const struct group *group,
                         wmsm_field field, uint32_t coop_g, bool unrolled) {
     struct shader shader = {.kernel = &kernel_infos[kernel].kernel,
@@ -80,10 +91,7 @@ struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const 
     shader.subject_name = group->name;
     shader.layout = field;
     shader.options[OPTION_COOP_G] = kernel == KERNEL_COOP ? coop_g : 0;
-    const bool affine_over_fp =
-        (kernel == KERNEL_STREAM || kernel == KERNEL_COOP) && group->degree == 1;
-    shader.options[OPTION_UNROLLED] =
-        unrolled && group->shape == SHAPE_WEIERSTRASS && (kernel == KERNEL_XYZZ || affine_over_fp);
+    shader.options[OPTION_UNROLLED] = unrolled && gains_by_unrolling(kernel, group, field);
     return shader;
 }
 

@@ -65,6 +65,10 @@ struct multiples_params {
     uint32_t count, first_base, copies, bits;
 };
 
+struct to_edwards_params {
+    uint32_t count, first_from, first_to, unused;
+};
+
 union msm_params {
     struct raw_points_params raw_points;
     struct subgroup_params subgroup;

@@ -11,7 +11,7 @@ struct Params { launch: Launch, rows: u32, segments: u32, segment_bits: u32, len
 
 fn run(thread: Thread) {
     let total = params.rows * params.segments;
-    if thread.index >= total { return; }
+    let inside = thread.index < total;
     let first = thread.index * params.length;
     let plain = (thread.index & (params.segments - 1)) * params.rows
         + shift_right(thread.index, params.segment_bits);
@@ -19,18 +19,22 @@ fn run(thread: Thread) {
 
     // On the way down, each bucket is replaced by the sum of those from it up; the last of these is
     // the plain sum. On the way back up, all the others are added. So one sum is in registers at a
-    // time, and the addition is inlined once.
+    // time, and the addition is inlined once. The barrier is there for the reason of accumulate_xyzz.
     let top = first + params.length - 1;
-    var sum = point_unpack(buckets[top]);
+    var sum = Point();
+    if inside { sum = point_unpack(buckets[top]); }
     for (var turn = 1u; turn < 2 * params.length - 1; turn++) {
-        let descends = turn < params.length;
-        let bucket = select(first + turn + 1 - params.length, top - turn, descends);
-        sum = point_add(sum, point_unpack(buckets[bucket]));
-        if descends { buckets[bucket] = point_pack(sum); }
-        if bucket == first {
-            sums[plain] = point_pack(sum);
-            sum = Point();
+        workgroupBarrier();
+        if inside {
+            let descends = turn < params.length;
+            let bucket = select(first + turn + 1 - params.length, top - turn, descends);
+            sum = point_add(sum, point_unpack(buckets[bucket]));
+            if descends { buckets[bucket] = point_pack(sum); }
+            if bucket == first {
+                sums[plain] = point_pack(sum);
+                sum = Point();
+            }
         }
     }
-    sums[weighted] = point_pack(sum);
+    if inside { sums[weighted] = point_pack(sum); }
 }

@@ -7,7 +7,7 @@
 #include "msm/plan/steps.h"
 #include "msm/plan/variant.h"
 
-/* The size of one base on the GPU: packed x and y, and on Edwards curves d x y too. */
+/* The size of one base on the GPU: two packed coordinates, or three on Edwards curves. */
 uint32_t base_bytes(const struct group *group);
 
 /* The points in each buffer but the last. A point's copies lie together. */

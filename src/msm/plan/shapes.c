@@ -60,15 +60,22 @@ uint64_t plan_entries(const struct plan *plan) {
     return stream_room(plan, plan->max_chunk, plan->pass_windows);
 }
 
-struct reduction reduction_of(const struct plan *plan) {
-    /* A segment is serial work, so it is as short as keeps the device just busy. */
-    enum { LONGEST_BITS = 6, LONGEST_SPAN = 4, LARGE_BATCH = 8 };
-    const unsigned row_bits = plan->windows.row_bits;
-    const uint64_t keys = plan_keys(plan);
+/* A segment is serial work, so it is as short as keeps the device just busy. If that is long, a
+ * large device runs several waves of short ones: a second wave of long ones would be nearly empty.
+ */
+static unsigned segment_length_bits(const struct plan *plan) {
+    enum { LONGEST_BITS = 6, BITS_IN_WAVES = 4 };
     /* About so many threads of segment_sums fit an H200 at once. */
     const uint32_t most = plan->input.variant.field == WMSM_FIELD_WIDE ? 4 << 14 : 3 << 14;
-    const unsigned wanted = log2_up(divide_up(keys, MIN(plan->threads, most)));
-    const unsigned length_bits = MAX(MIN(MIN(wanted, LONGEST_BITS), row_bits), 1);
+    const unsigned wanted = log2_up(divide_up(plan_keys(plan), MIN(plan->threads, most)));
+    if (wanted < LONGEST_BITS) return wanted;
+    return plan->threads >= most / 2 ? BITS_IN_WAVES : LONGEST_BITS;
+}
+
+struct reduction reduction_of(const struct plan *plan) {
+    enum { LONGEST_SPAN = 4, LARGE_BATCH = 8 };
+    const unsigned row_bits = plan->windows.row_bits;
+    const unsigned length_bits = MAX(MIN(segment_length_bits(plan), row_bits), 1);
     const unsigned segment_bits = row_bits - length_bits;
 
     /* A longer span costs the GPU two dependent additions a bit, and spares the host one for each

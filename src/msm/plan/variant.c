@@ -18,7 +18,6 @@ static wmsm_accumulator choose_accumulator(const struct group *group, const stru
  * and only `xyzz` keeps its threads close enough together to share that. */
 static bool unrolling_pays(const struct variant *variant) {
     const struct group *group = variant->group;
-    if (group->shape != SHAPE_WEIERSTRASS) return false;
     return variant->field == WMSM_FIELD_WIDE ||
            (variant->field == WMSM_FIELD_SHADOW && group->degree * group->element_bytes <= 32 &&
             variant->accumulator == WMSM_ACCUMULATOR_XYZZ);
@@ -72,7 +71,9 @@ struct shader variant_shader(const struct variant *variant, enum kernel_id kerne
                              const wmsm_limits *limits) {
     struct shader shader = shader_of(kernel, limits, variant->group, variant->field,
                                      variant->coop_g, variant->unrolled);
-    if (kernel == KERNEL_XYZZ && variant->workgroup)
+    const bool keeps_step =
+        kernel == KERNEL_XYZZ || (kernel == KERNEL_SEGMENT_SUMS && shader.options[OPTION_UNROLLED]);
+    if (keeps_step && variant->workgroup)
         shader.workgroup_size = wmsm_workgroup_1d(limits, variant->workgroup);
     return shader;
 }
@@ -85,10 +86,10 @@ const char *variant_reason(const struct variant *variant, const wmsm_adapter *ad
 }
 
 double variant_addition_cost(const struct variant *variant) {
-    enum { INVERSION = 30, XYZZ = 10, AFFINE = 6 }; /* in field multiplications */
+    enum { INVERSION = 30, XYZZ = 10, EDWARDS = 7, AFFINE = 6 }; /* in field multiplications */
     const struct group *group = variant->group;
     const double size = group->element_bytes / 32.0;
-    double multiplications = XYZZ;
+    double multiplications = group->shape == SHAPE_EDWARDS ? EDWARDS : XYZZ;
     if (variant->stream_s) multiplications = AFFINE + (double)INVERSION / variant->stream_s;
     if (variant->coop_g) multiplications = AFFINE + INVERSION + 2 * log2_up(variant->coop_g);
     return multiplications / XYZZ * size * size * (group->degree == 2 ? 3.5 : 1) *

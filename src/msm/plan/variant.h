@@ -15,7 +15,7 @@ struct variant {
     uint32_t coop_g, stream_s; /* 0 under other accumulators */
     uint32_t threads;
     uint32_t wave;          /* the most threads for a short stream; 0: the same */
-    uint32_t workgroup;     /* of `xyzz`; 0: as for other arithmetic */
+    uint32_t workgroup;     /* of the kernels that keep in step; 0: as for other arithmetic */
     uint32_t window, chunk; /* 0: the planner chooses */
     bool unrolled;
 };

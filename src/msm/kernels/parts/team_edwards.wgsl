@@ -1,4 +1,4 @@
-// The sum of edwards.wgsl, by a team in three steps. The products are:
+// The sum of edwards_looped.wgsl, by a team in three steps. The products are:
 //
 //     step   role 0                       role 1                       role 2       role 3
 //     0      A = (a.y - a.x) (b.y - b.x)  B = (a.y + a.x) (b.y + b.x)  Z = a.z b.z  a.t b.t

@@ -1,7 +1,8 @@
-// The formulas of the accumulators' inner loops, each around one multiplication.
-// mixed_unrolled.wgsl has the same names.
+// The formulas of the kernels' inner loops, each around one multiplication.
+// weierstrass_unrolled.wgsl has the same names.
 
 fn xyzz_mixed_sum(a: Point, b: Affine) -> Point { return xyzz_sum(a, point_of(b), true); }
+fn xyzz_full_sum(a: Point, b: Point) -> Point { return xyzz_sum(a, b, false); }
 
 // a + b, given the inverse of their slope's denominator. If `tangent`, b is a. Whatever a later step
 // needs stays in registers through every step, so `sum` holds it until the result replaces it.
