@@ -1,5 +1,6 @@
 #include "gpu/gpu.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,9 @@
 /* Of the slowest discrete GPUs. A family's guess can be ten times too high for its smallest. */
 static const double CAUTIOUS_ADDITIONS_PER_MS = 4e4;
 
+/* Of a browser on the slowest host that we have timed. The fastest took a third of it. */
+static const double CAUTIOUS_STAGING_MS_A_MIB = 0.32;
+
 wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_memory,
                        struct gpu **gpu, wmsm_error *error) {
     struct gpu *made = *gpu = calloc(1, sizeof *made);
@@ -16,6 +20,7 @@ wmsm_status gpu_create(struct device *device, struct pool *pool, uint64_t max_me
     made->device = made->memory.device = made->pipelines.device = device;
     made->pool = pool;
     made->memory.budget = max_memory ? max_memory : UINT64_MAX;
+    made->staging_ms_a_mib = CAUTIOUS_STAGING_MS_A_MIB;
     made->family = family_find(&device->adapter);
     made->additions_per_ms = made->family->additions_per_ms;
     if (!made->family->is_measured)
@@ -68,6 +73,16 @@ void gpu_observe(struct gpu *gpu, double additions, double ms) {
     const double expected_ms = additions / gpu->additions_per_ms;
     if (ms < SUBMISSION_MS || expected_ms < SUBMISSION_MS / 50.0) return;
     if (ms > 2 * expected_ms) gpu->additions_per_ms /= ms > 4 * expected_ms ? 4 : 2;
+}
+
+/* Like the device's speed, it moves in steps. Short copies run from the cache, and within one tick
+ * of a browser's clock. */
+void gpu_observe_staging(struct gpu *gpu, double bytes, double ms) {
+    enum { MIB = 1 << 20, LEAST_MIB = 16 };
+    if (bytes < LEAST_MIB * MIB || ms <= 0) return;
+    const double step = sqrt(2), observed = ms * MIB / bytes;
+    while (gpu->staging_ms_a_mib > step * observed) gpu->staging_ms_a_mib /= step;
+    if (observed > 2 * gpu->staging_ms_a_mib) gpu->staging_ms_a_mib *= step;
 }
 
 wmsm_status gpu_take_times(struct gpu *gpu, double ms[WMSM_STAGE_SLOTS], wmsm_error *error) {

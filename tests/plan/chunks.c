@@ -49,6 +49,7 @@ static void each_term_meets_each_window_once(void **state) {
             .copies = i % 7 ? 1 : 3,
             .streamed_point_bytes = i % 7 == 1 ? 64 : 0,
             .lone_thread = i % 3 == 0,
+            .staging_ms_a_mib = 0.1,
         };
         input.msm_count = 1 + (uint32_t)random_below(&random, MOST_MSMS);
         input.budget = (uint64_t)1 << (17 + random_below(&random, 8));
@@ -69,8 +70,8 @@ static void each_term_meets_each_window_once(void **state) {
     }
 }
 
-/* The number of chunks of 2^20 terms in a browser, whose GPU has this speed. */
-static unsigned browser_chunks(double additions_per_ms) {
+/* The number of chunks of 2^20 terms in a browser, whose GPU and host have these speeds. */
+static unsigned browser_chunks(double additions_per_ms, double staging_ms_a_mib) {
     const struct group *group = group_find(WMSM_BN254);
     struct limbs limbs;
     wmsm_error error;
@@ -87,6 +88,7 @@ static unsigned browser_chunks(double additions_per_ms) {
         .in_subgroup = true,
         .copies = 1,
         .lone_thread = true,
+        .staging_ms_a_mib = staging_ms_a_mib,
     };
     struct plan plan;
     assert_ok(plan_make(&input, &plan, &error), &error);
@@ -96,15 +98,17 @@ static unsigned browser_chunks(double additions_per_ms) {
     assert_true(plan_next_pass(&plan, &pass));
     for (struct chunk chunk = {0}; plan_next_chunk(&plan, &pass, &chunk, &piece); chunks++)
         if (chunk.first) assert_true(chunk.scalar_count <= 1 << 17);
-    assert_int_equal(plan.uploads, plan.max_chunk > 1 << 19 ? 3 : chunks);
+    assert_int_equal(plan.uploads, chunks);
     return chunks;
 }
 
-static void a_browser_ramps_by_the_speed_of_its_gpu(void **state) {
+static void a_browser_ramps_by_the_speeds_of_its_gpu_and_host(void **state) {
     (void)state;
-    assert_int_equal(browser_chunks(2e6), 8);
-    assert_int_equal(browser_chunks(3e5), 6);
-    assert_int_equal(browser_chunks(1e5), 4);
+    assert_int_equal(browser_chunks(2e6, 0.32), 8);
+    assert_int_equal(browser_chunks(3e5, 0.32), 6);
+    assert_int_equal(browser_chunks(1e5, 0.32), 4);
+    assert_int_equal(browser_chunks(2e6, 0.11), 8);
+    assert_int_equal(browser_chunks(3e5, 0.11), 4);
 }
 
 static void a_short_stream_takes_one_wave_of_threads(void **state) {
@@ -116,13 +120,14 @@ static void a_short_stream_takes_one_wave_of_threads(void **state) {
                              &plan.input.variant, &error),
               &error);
     plan.threads = plan.input.variant.threads;
-    assert_int_equal(slicing_of(&plan, 1 << 20).threads, 1 << 15);
+    assert_int_equal(slicing_of(&plan, 1 << 20).threads, 132 * 256);
     assert_int_equal(slicing_of(&plan, 1 << 23).threads, plan.threads);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_term_meets_each_window_once),
-                                       cmocka_unit_test(a_browser_ramps_by_the_speed_of_its_gpu),
-                                       cmocka_unit_test(a_short_stream_takes_one_wave_of_threads)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_term_meets_each_window_once),
+        cmocka_unit_test(a_browser_ramps_by_the_speeds_of_its_gpu_and_host),
+        cmocka_unit_test(a_short_stream_takes_one_wave_of_threads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

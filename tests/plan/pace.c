@@ -41,6 +41,26 @@ static void the_first_submission_suits_a_small_card(void **state) {
     gpu_destroy(gpu);
 }
 
+static void the_speed_of_the_host_is_learnt_at_once_and_outlasts_a_stall(void **state) {
+    (void)state;
+    struct device device = {.adapter = {.vendor_id = 0x10DE}};
+    struct gpu *gpu;
+    wmsm_error error;
+    assert_ok(gpu_create(&device, NULL, 0, &gpu, &error), &error);
+    const double cautious = gpu->staging_ms_a_mib;
+    gpu_observe_staging(gpu, 1 << 20, 0.01); /* too short to tell */
+    assert_true(gpu->staging_ms_a_mib == cautious);
+
+    gpu_observe_staging(gpu, 32 << 20, 3.2);
+    const double settled = gpu->staging_ms_a_mib;
+    assert_true(settled >= 0.1 && settled < 0.15);
+    gpu_observe_staging(gpu, 32 << 20, 4.5);
+    assert_true(gpu->staging_ms_a_mib == settled);
+    gpu_observe_staging(gpu, 32 << 20, 500);
+    assert_true(gpu->staging_ms_a_mib > settled && gpu->staging_ms_a_mib < 2 * settled);
+    gpu_destroy(gpu);
+}
+
 static void a_key_gets_the_multiples_that_time_and_memory_allow(void **state) {
     (void)state;
     struct device device = {.adapter = {.vendor_id = 0x10DE}};
@@ -69,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(submissions_come_to_last_about_as_long_on_slow_and_fast_gpus),
         cmocka_unit_test(the_first_submission_suits_a_small_card),
+        cmocka_unit_test(the_speed_of_the_host_is_learnt_at_once_and_outlasts_a_stall),
         cmocka_unit_test(a_key_gets_the_multiples_that_time_and_memory_allow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,7 +38,7 @@ struct sum_task {
     unsigned retries;
     struct pass pass;
     struct chunk chunk;
-    double started_ms;
+    double started_ms, staging_ms, staged_bytes;
     double digits_done, digits, additions;
     struct piece pieces[];
 };
@@ -63,6 +63,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .kernels_read_uploads = gpu->device->kernels_read_uploads,
         .caps = msm->caps,
         .lone_thread = pool_size(gpu->pool) == 1,
+        .staging_ms_a_mib = gpu->staging_ms_a_mib,
     };
     const wmsm_status status = plan_make(&input, &t->plan, error);
     if (status == WMSM_ERROR_LIMIT && t->cap < available)
@@ -105,7 +106,10 @@ static wmsm_status next_pass(struct sum_task *t, wmsm_error *error) {
         t->msm.form->to_weierstrass(&t->sums->points[i]);
     t->sums->additions = t->additions * variant_addition_cost(&t->msm.variant);
     /* Scalars on the device may have been queued behind the work that makes them. */
-    if (!t->plan.vectors) gpu_observe(t->gpu, t->sums->additions, clock_ms() - t->started_ms);
+    if (!t->plan.vectors) {
+        gpu_observe(t->gpu, t->sums->additions, clock_ms() - t->started_ms);
+        gpu_observe_staging(t->gpu, t->staged_bytes, t->staging_ms);
+    }
     t->phase = DONE;
     return WMSM_OK;
 }
@@ -147,9 +151,12 @@ static wmsm_status send_scalars(struct sum_task *t, wmsm_error *error) {
     struct recorder *recorder = &t->recorder;
     const struct chunk *chunk = &t->chunk;
     const enum buffer_role upload = BUFFER_UPLOAD_0 + recorder->run.next_upload;
+    const double before = clock_ms();
     TRY(stage_scalars(recorder,
                       &(struct staged_chunk){&t->msm.batch, &t->plan, &t->pass, chunk, t->pieces},
                       error));
+    t->staging_ms += clock_ms() - before;
+    t->staged_bytes += (double)chunk->scalar_count * SCALAR_BYTES;
     TRY(run_write(&recorder->run, recorder_buffer(recorder, BUFFER_PIECES), 0, t->pieces,
                   chunk->piece_count * sizeof *t->pieces, error));
     if (is_sparse(&t->plan.input)) TRY(recorder_count_digits(recorder, error));

@@ -2,8 +2,9 @@
 // (see parts/slices.wgsl), and keeps the sum of one bucket at a time in registers.
 //
 // The slices fill whole workgroups, and a barrier keeps each workgroup in step. Its threads then
-// share their instruction fetches, and none is left to finish alone. A thread whose slice has ended
-// goes on adding, to a sum that it never stores.
+// share their instruction fetches, and none is left to finish alone. The barrier comes before the
+// loads, so that no thread waits for another's, unless the addition is so long that its fetches
+// matter more. A thread whose slice has ended goes on adding, to a sum that it never stores.
 
 fn run(thread: Thread) {
     let length = stream_length();
@@ -18,7 +19,7 @@ fn run(thread: Thread) {
     var position = slice.first;
     var entry = entry_at(slice, position);
     for (var turns = workgroup_max(thread.lane, slice.end - slice.first); turns > 0; turns--) {
-        workgroupBarrier();
+        if !FILLS_INSTRUCTION_CACHE { workgroupBarrier(); }
         let live = entry.x != NO_KEY;
         let base = base_of_entry(entry);
         let negate = entry.y >= TOP_BIT;
@@ -31,6 +32,8 @@ fn run(thread: Thread) {
         position += u32(live);
         entry = entry_at(slice, position);
         fetch = fetch_load(fetch);
+
+        if FILLS_INSTRUCTION_CACHE { workgroupBarrier(); }
         sum = point_add_base(sum, base, negate);
 
         fetch = fetch_store(fetch);

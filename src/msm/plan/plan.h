@@ -36,7 +36,8 @@ struct plan_input {
     uint32_t copies;
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
     bool kernels_read_uploads;
-    bool lone_thread; /* the host has one thread, as in JavaScript */
+    bool lone_thread;        /* the host has one thread, as in JavaScript */
+    double staging_ms_a_mib; /* that thread's speed */
     struct plan_caps caps;
 };
 

@@ -9,13 +9,16 @@
 
 enum {
     SMALLEST_CHUNK = 1 << 16, /* smaller ones do not repay a submission */
-    LONG_CHUNK = 1 << 19,     /* a longer one hides a browser's wait for an upload buffer */
+    LONG_CHUNK = 1 << 20,     /* a longer one hides a browser's wait for an upload buffer */
     LARGEST_CHUNK = 1 << 21,
     FIRST_CHUNK_SHARE = 8,
 };
 
-/* A browser copies each scalar twice. On a slow host the two copies take about this long. */
-static const double BROWSER_MS_A_TERM = 25e-6;
+/* Of the best GPUs, on BN254 in core WGSL. */
+static const double LEAST_GPU_MS_A_TERM = 6e-6;
+
+/* A browser's submissions take its thread a quarter as long as its staging. */
+static const double HOST_OVER_STAGING = 1.25;
 
 struct ramp {
     uint64_t first, largest;
@@ -37,30 +40,33 @@ static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
     };
 }
 
-/* The GPU's time for a term over a browser's, from 1 to 4. The GPU's speed is known only within a
- * factor of 2, so a costly group is never taken to be faster than on the best GPUs. */
+/* The GPU's time for a term over a browser's, from 1.4 to 4. The GPU may be twice as fast as its
+ * estimate, but not faster than the best. */
 static double gpu_over_browser(const struct plan *plan) {
     const struct plan_input *input = &plan->input;
-    const double gpu_ms = SUBMISSION_MS / input->additions * plan->copies * plan->pass_windows;
-    const double ratio =
-        fmax(gpu_ms / BROWSER_MS_A_TERM, variant_addition_cost(&input->variant) / 2);
-    return fmin(fmax(ratio, 1), 4);
+    const double estimate = SUBMISSION_MS / input->additions * plan->copies * plan->pass_windows;
+    const double gpu_ms =
+        fmax(estimate / 2, LEAST_GPU_MS_A_TERM * variant_addition_cost(&input->variant));
+    const double host_ms = HOST_OVER_STAGING * input->staging_ms_a_mib * SCALAR_BYTES / (1 << 20);
+    return fmin(fmax(gpu_ms / host_ms, 1.4), 4);
 }
 
-/* A geometric series that sums to the job. The second copy of a chunk starts only after the first,
- * so the growth is well below that ratio. A browser learns milliseconds late that a buffer is free,
- * and maps it at the size of its last use, so each short chunk gets a buffer of its own. */
+/* A series that sums to the job. A browser copies each chunk twice, one copy after the other, so
+ * the growth is well below that ratio. Where the host hardly keeps ahead, the series levels off at
+ * a seventh of the job: after any stall the GPU still has the whole last chunk to do. A browser
+ * learns milliseconds late that a buffer is free, and maps it at the size of its last use, so each
+ * short chunk gets a buffer of its own. */
 static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     const double ratio = gpu_over_browser(plan), growth = sqrt(ratio);
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */
     const double slowness = fmin(ratio, 2);
     const double wanted =
         fmax((double)terms / FIRST_CHUNK_SHARE / slowness, slowness * SMALLEST_CHUNK / 2);
-    double last = 1, sum = 1; /* in first chunks */
+    const double whole = (double)terms / wanted, level = fmax(whole * ratio * ratio / 14, 1);
+    double last = 1, sum = 1; /* these and the two above are in first chunks */
     uint32_t chunks = 1;
-    for (; chunks < RUN_MAX_UPLOADS && wanted * (sum + last * growth / 2) < (double)terms;
-         chunks++) {
-        last *= growth;
+    for (; chunks < RUN_MAX_UPLOADS && sum + fmin(last * growth, level) / 2 < whole; chunks++) {
+        last = fmin(last * growth, level);
         sum += last;
     }
     const double first = ceil((double)terms / sum);
