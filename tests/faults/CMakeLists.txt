@@ -11,7 +11,7 @@ foreach(symbol platform_create cpu_forecast_ms clock_ms malloc calloc realloc fr
   target_link_options(wmsm_test_double INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 
-foreach(test in_turn miscompiles resources choices autotune proofs)
+foreach(test in_turn miscompiles resources choices autotune edwards_copy proofs)
   wmsm_add_test(faults_${test} GPU SOURCES ${test}.c LIBRARIES wmsm_test_double wmsm_test_problem)
 endforeach()
 

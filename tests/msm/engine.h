@@ -75,5 +75,6 @@ int run_planning_tests(struct engine *);
 int run_request_tests(struct engine *);
 int run_decoding_tests(struct engine *);
 int run_differential_tests(struct engine *);
+int run_edwards_form_tests(struct engine *);
 
 #endif

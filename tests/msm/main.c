@@ -79,6 +79,7 @@ static int run_on_gpu(struct engine *engine, char **words, int count) {
         engine->thorough = test_full() || (engine->curve == WMSM_BN254 && i == 2);
         failures += i == 2 ? run_every_suite(engine) : run_accumulation_tests(engine);
         failures += run_differential_tests(engine);
+        failures += run_edwards_form_tests(engine);
     }
     engine_close(engine);
     return failures;

@@ -3,7 +3,7 @@ if(APPLE)
   return()
 endif()
 
-wmsm_add_test_program(mutants SOURCES main.c double.c mutate.c source.c sums.c loads.c
+wmsm_add_test_program(mutants SOURCES main.c double.c mutate.c source.c sums.c loads.c edwards.c
                       transforms.c proofs.c LIBRARIES wmsm_groth16_support)
 target_link_options(test_mutants PRIVATE LINKER:--wrap=platform_create)
 
@@ -15,5 +15,6 @@ endfunction()
 
 sample(sums       bn254        40)
 sample(loads      ed-bls12-377 12)
+sample(edwards    bls12-377    4)
 sample(transforms bn254        24)
 sample(proofs     bn254        8)

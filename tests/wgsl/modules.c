@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "curve/registry.h"
+#include "msm/gpu/to_edwards.h"
 #include "support/testing.h"
 
 static void check_module(const struct shader *shader, module_check check, void *user) {
@@ -30,7 +31,17 @@ static void check_variants(enum kernel_id kernel, const struct group *group, wms
     }
 }
 
+static void check_edwards_form(wmsm_field field, module_check check, void *user) {
+    const wmsm_limits limits = wmsm_limits_portable();
+    const struct variant variant = {.group = group_find(WMSM_BLS12_377), .field = field};
+    const struct shader conversion = to_edwards_shader(&variant, &limits);
+    check_module(&conversion, check, user);
+    check_variants(KERNEL_XYZZ, edwards_variant(&variant).group, field, check, user);
+}
+
 void check_every_module(module_check check, void *user) {
+    check_edwards_form(WMSM_FIELD_WIDE, check, user);
+    check_edwards_form(WMSM_FIELD_SHADOW, check, user);
     for (enum kernel_id kernel = 0; kernel < KERNELS; kernel++) {
         const struct kernel_info *info = &kernel_infos[kernel];
         if (!info->arithmetic) check_variants(kernel, NULL, WMSM_FIELD_AUTO, check, user);
