@@ -34,6 +34,7 @@ static const struct family_row rows[] = {
       .threads = 132 * 384,
       .light_threads = 132 * 512,
       .heavy_threads = 132 * 256,
+      .short_wave = 132 * 256,
       .is_measured = true,
       .workgroup = 128,
       .unrolled = true,

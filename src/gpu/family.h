@@ -16,6 +16,8 @@ struct family {
     /* If `threads` is several waves of a heavy kernel, to suit GPUs of any size: one wave of a
      * large GPU. Else 0. */
     uint32_t heavy_wave;
+    /* If `threads` is exactly one wave: the threads that follow it with short slices. Else 0. */
+    uint32_t short_wave;
     uint32_t workgroup; /* the threads that `xyzz` keeps in step, and twice that if it is heavy */
     bool unrolled;      /* formulas inline each product, where that is faster */
     bool kernels_read_uploads; /* kernels may bind upload memory, where WebGPU allows it */

@@ -124,10 +124,30 @@ static void a_short_stream_takes_one_wave_of_threads(void **state) {
     assert_int_equal(slicing_of(&plan, 1 << 23).threads, plan.threads);
 }
 
+static void only_a_long_stream_on_a_known_gpu_gets_a_wave_of_short_slices(void **state) {
+    (void)state;
+    const wmsm_adapter adapter = {.vendor_id = 0x10DE, .int64 = 1, .name = "NVIDIA H200"};
+    struct plan plan = {.input.limits = wmsm_limits_portable()};
+    wmsm_error error;
+    assert_ok(variant_choose(group_find(WMSM_BN254), &adapter, &WMSM_INIT(wmsm_tuning),
+                             &plan.input.variant, &error),
+              &error);
+    plan.threads = plan.input.variant.threads;
+    assert_int_equal(slicing_of(&plan, 1 << 20).slices, plan.threads);
+    const struct slicing slicing = slicing_of(&plan, 1 << 24);
+    assert_int_equal(slicing.long_slices, plan.threads);
+    assert_int_equal(slicing.slices, plan.threads * 3 / 2);
+
+    plan.threads = 1024; /* as a small budget leaves them */
+    assert_int_equal(slicing_of(&plan, 1 << 24).slices, plan.threads);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_term_meets_each_window_once),
         cmocka_unit_test(a_browser_ramps_by_the_speeds_of_its_gpu_and_host),
-        cmocka_unit_test(a_short_stream_takes_one_wave_of_threads)};
+        cmocka_unit_test(a_short_stream_takes_one_wave_of_threads),
+        cmocka_unit_test(only_a_long_stream_on_a_known_gpu_gets_a_wave_of_short_slices),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

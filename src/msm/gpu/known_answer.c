@@ -26,6 +26,9 @@ enum scalar_mix {
 /* The second chunk of ONES is all ones, so its stream ends inside that bucket of the first. */
 enum { ONES_CHUNK = 800 };
 
+/* With more, the long slices of the first run would leave nothing for the short ones. */
+enum { STRETCH = 3 };
+
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
 /* The different x coordinates in a loader's run. A decompression with a broken sign rule still
@@ -49,7 +52,8 @@ struct known_run {
 
 static const struct known_run runs[KNOWN_RUNS] = {
     /* As most jobs are. Few threads make slices and segments long, the sort has two levels of
-     * several tiles, and the second chunk is fetched while the first is summed. */
+     * several tiles, and the second chunk is fetched while the first is summed. Short slices follow
+     * the long ones. */
     {.terms = KNOWN_TERMS,
      .msms = {{0, KNOWN_TERMS}},
      .mix = THIN,
@@ -59,7 +63,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 8,
      .chunk = 560,
      .threads = 128,
-     .caps = {.level_bits = 4, .joins_bits = true}},
+     .caps = {.level_bits = 4, .short_wave = 128, .joins_bits = true}},
     /* Slices of one entry make enough heads for three levels of the merge. They lie where the
      * buckets of the run before did, so a head that is read but was never written shows. */
     {.terms = KNOWN_TERMS,
@@ -350,6 +354,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     msm->variant.window = run->window;
     msm->variant.chunk = run->chunk;
     msm->variant.threads = run->threads;
+    msm->variant.stretch = STRETCH;
     for (size_t i = 0; i < KNOWN_MSMS && run->msms[i].count; i++) {
         answer->terms[msm->batch.count++] =
             (struct msm_terms){.first_base = run->msms[i].first,

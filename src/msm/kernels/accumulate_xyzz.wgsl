@@ -12,7 +12,7 @@ fn run(thread: Thread) {
     let slice = slice_at(thread.index, each, length);
     head_keys[thread.index] = slice.head_key;
 
-    var fetch = fetch_start(thread, each);
+    var fetch = fetch_start(thread, each * params.stretch);
     var sum = Point();
     var open_key = slice.head_key;
     var home = params.first_head + thread.index; // where in `buckets` the sum belongs

@@ -26,7 +26,8 @@ struct scan_params {
 };
 
 struct slices_params {
-    uint32_t stream, slices, shortest_slice, threads, first_head, fetch_words, room;
+    uint32_t stream, slices, shortest_slice, long_slices, stretch;
+    uint32_t threads, first_head, fetch_words, room;
 };
 
 struct fold_params {

@@ -167,9 +167,13 @@ static void accumulate(const struct stream *stream, enum buffer_role upload, uin
                                      BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
                                      affine ? BUFFER_WALKERS : BUFFER_INPUT},
                          .params.slices = {.stream = stream->levels,
-                                           .slices = slicing.slices,
+                                           .slices = slicing.slices +
+                                                     slicing.long_slices * (slicing.stretch - 1),
                                            .shortest_slice = slicing.shortest,
-                                           .threads = slicing.threads,
+                                           .long_slices = slicing.long_slices,
+                                           .stretch = slicing.stretch,
+                                           .threads = slicing.long_slices ? slicing.long_slices
+                                                                          : slicing.threads,
                                            .first_head = stream->keys,
                                            .fetch_words = fetched * (SCALAR_BYTES / 16),
                                            .room = stream->entries},

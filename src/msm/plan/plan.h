@@ -19,6 +19,7 @@ struct plan_caps {
     uint32_t slice;      /* the fewest entries in a slice */
     uint32_t digits;     /* the capacity of a sparse stream */
     uint32_t copies;     /* the number of precomputed copies to use */
+    uint32_t short_wave; /* the threads of `xyzz` that follow the others with short slices */
     bool joins_bits;     /* the export kernel uses its longest span */
     bool ignores_speed;  /* a slow device gets the same submissions as a fast one */
 };

@@ -23,6 +23,18 @@ uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows
     return MIN(scalars * plan->copies * windows, plan->most_digits);
 }
 
+/* Workgroups that start together on a multiprocessor end far apart, and the last cannot keep it
+ * busy alone. A wave of short slices fills the room that the others leave, and repays its merge if
+ * they have about this many entries. */
+static uint32_t short_wave(const struct plan *plan, uint64_t entries) {
+    enum { LEAST_ENTRIES = 16 };
+    const struct variant *variant = &plan->input.variant;
+    if (plan->input.caps.short_wave)
+        return variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? plan->input.caps.short_wave : 0;
+    const bool pays = entries >= (uint64_t)LEAST_ENTRIES * variant->stretch * plan->threads;
+    return pays && plan->threads > variant->short_wave ? variant->short_wave : 0;
+}
+
 struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
     const struct variant *variant = &plan->input.variant;
     const uint32_t cap = plan->input.caps.slice;
@@ -38,7 +50,10 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
     const bool is_one_wave = variant->wave && entries < (uint64_t)SLICE_FOR_WAVES * plan->threads;
     const uint32_t most = is_one_wave ? MIN(variant->wave, plan->threads) : plan->threads;
     const uint32_t threads = (uint32_t)round_up(MIN(useful, most), workgroup);
-    return (struct slicing){threads, threads * slots, shortest};
+    const uint32_t following = (uint32_t)round_up(short_wave(plan, entries), workgroup);
+    if (!following) return (struct slicing){threads, threads * slots, shortest, 0, 1};
+    return (struct slicing){threads + following, threads + following, shortest, threads,
+                            variant->stretch};
 }
 
 bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }

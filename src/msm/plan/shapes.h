@@ -17,6 +17,7 @@ uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows
 
 struct slicing {
     uint32_t threads, slices, shortest;
+    uint32_t long_slices, stretch; /* as in parts/slices.wgsl; 0 and 1 if all are equal */
 };
 
 /* How a stream of at most `entries` is cut into slices. Fewer entries never get more slices. */

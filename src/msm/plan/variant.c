@@ -36,6 +36,11 @@ static void fit_to_registers(struct variant *variant, const struct family *famil
     if (is_heavy && family->heavy_threads) variant->threads = family->heavy_threads;
     variant->wave = is_heavy ? family->heavy_wave : 0;
     variant->workgroup = is_heavy ? 2 * family->workgroup : family->workgroup;
+    /* A heavy workgroup has a multiprocessor to itself. The stretches are the best that we timed.
+     */
+    if (variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !is_heavy)
+        variant->short_wave = family->short_wave;
+    variant->stretch = is_light ? 3 : 6;
 }
 
 wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,

@@ -14,7 +14,10 @@ struct variant {
     wmsm_accumulator accumulator;
     uint32_t coop_g, stream_s; /* 0 under other accumulators */
     uint32_t threads;
-    uint32_t wave;          /* the most threads for a short stream; 0: the same */
+    uint32_t wave; /* the most threads for a short stream; 0: the same */
+    /* Under `xyzz`, so many threads may follow the others, whose slices are then `stretch` times as
+     * long as theirs. */
+    uint32_t short_wave, stretch;
     uint32_t workgroup;     /* of the kernels that keep in step; 0: as for other arithmetic */
     uint32_t window, chunk; /* 0: the planner chooses */
     bool unrolled;

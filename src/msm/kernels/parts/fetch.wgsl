@@ -1,9 +1,9 @@
 // Brings the next chunk's scalars from host memory while this one is summed. WebGPU has one queue,
 // where a copy and a dispatch take turns, so only a kernel can overlap the two.
 //
-// Thread i moves words i, i + threads, ... Each addition earns it `rate` words of credit, and
-// it moves a word whenever it has a whole one. Workgroups start with different credit, so that their
-// reads do not all queue on the bus at once.
+// Thread i of those that start at once moves words i, i + threads, ... Each addition earns it `rate`
+// words of credit, and it moves a word whenever it has a whole one. Workgroups start with different
+// credit, so that their reads do not all queue on the bus at once.
 //
 // FETCHES is false where kernels cannot read upload memory. All this then costs no registers.
 
@@ -14,7 +14,8 @@ struct Fetch { next: u32, credit: f32, rate: f32, word: vec4u }
 
 fn fetch_start(thread: Thread, additions: u32) -> Fetch {
     let rate = f32(params.fetch_words) / f32(params.threads * additions);
-    return Fetch(thread.index, fract(f32(thread.group) * 0.618034), rate, vec4u());
+    let first = select(params.fetch_words, thread.index, thread.index < params.threads);
+    return Fetch(first, fract(f32(thread.group) * 0.618034), rate, vec4u());
 }
 
 fn fetch_is_due(fetch: Fetch) -> bool {
