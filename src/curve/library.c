@@ -44,6 +44,8 @@ static void print_constants(struct text *out, const struct group *group,
     field_print_element(out, limbs, "COEFFICIENT_1", &c->coefficient[1]);
     field_print_element(out, limbs, "ROOT_OF_UNITY_0", &c->root_of_unity[0]);
     field_print_element(out, limbs, "ROOT_OF_UNITY_1", &c->root_of_unity[1]);
+    const natural one = natural_of(1), half = natural_scale(&one, -1, &c->p);
+    field_print_element(out, limbs, "ONE_HALF", &half);
     print_root_exponent(out, group);
     print_exponent(out, "ORDER", "order", &c->r);
 }

@@ -4,10 +4,10 @@
 // All of magnitude 1. No point has Z = 0, so a blank Z, as in cleared memory, is the identity too.
 struct Point { x: Fe, y: Fe, z: Fe, t: Fe }
 
-// What a sum needs of its second point: Y - X, Y + X and 2 d T.
+// What a sum needs of its second point, beside 2 Z: Y - X, Y + X and 2 d T.
 struct Addend { difference: Fe, total: Fe, t: Fe }
 
-alias Base = array<FeWords, 3>; // an Addend with Z = 1
+alias Base = array<FeWords, 3>; // an Addend with 2 Z = 1
 
 fn point_pack(a: Point) -> FeQuad { return fe_quad(a.x, a.y, a.z, a.t); }
 
@@ -35,8 +35,9 @@ fn point_add_base(a: Point, base: Base, negate: bool) -> Point {
 }
 
 fn base_of(a: Affine) -> Base {
-    let t = fe_mul(fe_mul(fe_double(a.x), a.y), coefficient());
-    return Base(fe_pack(fe_shrink(fe_sub(a.y, a.x))), fe_pack(fe_shrink(fe_add(a.y, a.x))), fe_pack(t));
+    let difference = fe_mul(fe_sub(a.y, a.x), ONE_HALF);
+    let total = fe_shrink(fe_add(difference, a.x));
+    return Base(fe_pack(difference), fe_pack(total), fe_pack(fe_mul(fe_mul(a.x, a.y), coefficient())));
 }
 
 fn point_of_base(base: Base) -> Point { return point_add_base(Point(), base, false); }

@@ -5,8 +5,8 @@
 // the sum is (E F, G H, F G, E H). It holds for all points if d is no square, and otherwise for all
 // of odd order. Magnitudes stand in brackets.
 
-// Each case takes a product and names the next two factors. If `mixed`, `z` is one and two steps
-// are skipped. Otherwise b.t still lacks its factor d.
+// Each case takes a product and names the next two factors. `z` is 2 b.z. If `mixed`, that is one
+// and two steps are skipped. Otherwise b.t still lacks its factor d.
 fn extended_sum(a: Point, b: Addend, z: Fe, mixed: bool) -> Point {
     var sum = Point();
     var e = Fe();
@@ -26,11 +26,10 @@ fn extended_sum(a: Point, b: Addend, z: Fe, mixed: bool) -> Point {
             case 4u: {
                 e = fe_sub(product, h); // [2]
                 h = fe_add(product, h); // [2]
-                zz = fe_double(zz);
                 left = e; right = h;
             }
-            case 5u: { sum.t = product; right = fe_sub(zz, c); } // [3]
-            case 6u: { sum.x = product; left = fe_add(zz, c); }  // [3]
+            case 5u: { sum.t = product; right = fe_sub(zz, c); } // [2]
+            case 6u: { sum.x = product; left = fe_add(zz, c); }  // [2]
             case 7u: { sum.z = product; right = h; }
             default: { sum.y = product; }
         }
@@ -41,5 +40,6 @@ fn extended_sum(a: Point, b: Addend, z: Fe, mixed: bool) -> Point {
 fn extended_mixed_sum(a: Point, b: Addend) -> Point { return extended_sum(a, b, fe_one(), true); }
 
 fn extended_full_sum(a: Point, b: Point) -> Point {
-    return extended_sum(a, Addend(fe_sub(b.y, b.x), fe_add(b.y, b.x), fe_double(b.t)), b.z, false);
+    let addend = Addend(fe_sub(b.y, b.x), fe_add(b.y, b.x), fe_double(b.t));
+    return extended_sum(a, addend, fe_double(b.z), false);
 }

@@ -8,18 +8,17 @@ fn extended_mixed_sum(a: Point, b: Addend) -> Point {
     let upper = fp_mul(fp_add(a.y, a.x), b.total);
     let e = fp_sub_loose(upper, lower); // [2]
     let h = fp_add(upper, lower);       // [2]
-    let zz = fe_double(a.z);
-    let f = fp_sub_loose(zz, c); // [3]
-    let g = fp_add(zz, c);       // [3]
+    let f = fp_sub_loose(a.z, c);       // [2]
+    let g = fp_add(a.z, c);             // [2]
     let t = fp_mul(e, h);
     let x = fp_mul(e, f);
     let z = fp_mul(f, g);
     return Point(x, fp_mul(h, g), z, t);
 }
 
-// a.z counts only through a.z b.z, so with that product in its place the sum is a mixed one.
+// a.z counts only through 2 a.z b.z, so with that product in its place the sum is a mixed one.
 fn extended_full_sum(a: Point, b: Point) -> Point {
     let t = fp_mul(fe_double(b.t), coefficient());
-    return extended_mixed_sum(Point(a.x, a.y, fp_mul(a.z, b.z), a.t),
+    return extended_mixed_sum(Point(a.x, a.y, fp_mul(a.z, fe_double(b.z)), a.t),
                               Addend(fp_sub_loose(b.y, b.x), fp_add(b.y, b.x), t));
 }

@@ -9,7 +9,7 @@
 #include "curve/registry.h"
 #include "field/emitter/library.h"
 
-enum { ADDITIONS_A_POINT = 5 }; /* an inversion and eight multiplications */
+enum { ADDITIONS_A_POINT = 5 }; /* an inversion and nine multiplications */
 
 bool has_edwards_form(const struct variant *variant) {
     return variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !variant_compiles_slowly(variant) &&

@@ -107,6 +107,7 @@ wmsm_status shader_print_library(struct text *out, const struct shader *shader, 
     TRY(group_limbs(group, shader->layout, &limbs, error));
     text_print(out, "const COOP_G = %uu;\n", shader->options[OPTION_COOP_G]);
     text_print(out, "const FETCHES = %s;\n", shader->options[OPTION_FETCHES] ? "true" : "false");
+    text_print(out, "const UNROLLED = %s;\n", shader->options[OPTION_UNROLLED] ? "true" : "false");
     const bool is_long = shader->options[OPTION_UNROLLED] && shader->layout != WMSM_FIELD_WIDE;
     text_print(out, "const FILLS_INSTRUCTION_CACHE = %s;\n", is_long ? "true" : "false");
     group_print_library(out, group, &limbs, shader->options[OPTION_UNROLLED]);

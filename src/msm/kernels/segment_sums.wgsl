@@ -19,12 +19,13 @@ fn run(thread: Thread) {
 
     // On the way down, each bucket is replaced by the sum of those from it up; the last of these is
     // the plain sum. On the way back up, all the others are added. So one sum is in registers at a
-    // time, and the addition is inlined once. The barrier is there for the reason of accumulate_xyzz.
+    // time, and the addition is inlined once. Where it is written out, a barrier keeps the
+    // workgroup in step, as in accumulate_xyzz.
     let top = first + params.length - 1;
     var sum = Point();
     if inside { sum = point_unpack(buckets[top]); }
     for (var turn = 1u; turn < 2 * params.length - 1; turn++) {
-        workgroupBarrier();
+        if UNROLLED { workgroupBarrier(); }
         if inside {
             let descends = turn < params.length;
             let bucket = select(first + turn + 1 - params.length, top - turn, descends);

@@ -12,6 +12,7 @@ enum {
     LONG_CHUNK = 1 << 20,     /* a longer one hides a browser's wait for an upload buffer */
     LARGEST_CHUNK = 1 << 21,
     FIRST_CHUNK_SHARE = 8,
+    USUAL_WINDOWS = 16, /* not the plan's own, or more windows would seem to save chunks */
 };
 
 /* Of the best GPUs, on BN254 in core WGSL. */
@@ -32,10 +33,16 @@ struct ramp {
  * buffer is free again when the submission that reads it has ended, and the host stages one upload
  * ahead. */
 static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
+    const bool is_long = plan->fetches && terms > LARGEST_CHUNK;
+    const uint64_t half = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
+    /* On a costly group the host can run further ahead, and each merge that is saved counts more.
+     */
+    if (is_long && variant_addition_cost(&plan->input.variant) > 1.5)
+        return (struct ramp){2 * SMALLEST_CHUNK, MIN(half, 2 * LARGEST_CHUNK), 2.3, 3};
     return (struct ramp){
         .first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK),
-        .largest = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK),
-        .growth = plan->fetches && terms > LARGEST_CHUNK ? 2 : 3,
+        .largest = MIN(half, LARGEST_CHUNK),
+        .growth = is_long ? 2 : 3,
         .uploads = 2,
     };
 }
@@ -44,7 +51,7 @@ static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
  * estimate, but not faster than the best. */
 static double gpu_over_browser(const struct plan *plan) {
     const struct plan_input *input = &plan->input;
-    const double estimate = SUBMISSION_MS / input->additions * plan->copies * plan->pass_windows;
+    const double estimate = SUBMISSION_MS / input->additions * USUAL_WINDOWS;
     const double gpu_ms =
         fmax(estimate / 2, LEAST_GPU_MS_A_TERM * variant_addition_cost(&input->variant));
     const double host_ms = HOST_OVER_STAGING * input->staging_ms_a_mib * SCALAR_BYTES / (1 << 20);
@@ -59,9 +66,8 @@ static double gpu_over_browser(const struct plan *plan) {
 static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     const double ratio = gpu_over_browser(plan), growth = sqrt(ratio);
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */
-    const double slowness = fmin(ratio, 2);
-    const double wanted =
-        fmax((double)terms / FIRST_CHUNK_SHARE / slowness, slowness * SMALLEST_CHUNK / 2);
+    const double least = ratio < 2 ? SMALLEST_CHUNK / 2 : SMALLEST_CHUNK;
+    const double wanted = fmax((double)terms / FIRST_CHUNK_SHARE / fmin(ratio, 2), least);
     const double whole = (double)terms / wanted, level = fmax(whole * ratio * ratio / 14, 1);
     double last = 1, sum = 1; /* these and the two above are in first chunks */
     uint32_t chunks = 1;
@@ -70,7 +76,7 @@ static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
         sum += last;
     }
     const double first = ceil((double)terms / sum);
-    const uint64_t largest = (uint64_t)ceil(first * last);
+    const uint64_t largest = MIN((uint64_t)ceil(first * last), LARGEST_CHUNK);
     const uint32_t uploads = largest > LONG_CHUNK ? MIN(chunks, 3) : chunks;
     return (struct ramp){(uint64_t)first, largest, growth, MAX(uploads, 2)};
 }
@@ -82,8 +88,8 @@ void ramp_choose(struct plan *plan, uint64_t terms) {
         input->lone_thread ? ramp_of_browser(plan, terms) : ramp_of_threads(plan, terms);
 
     /* Sparse scalars leave too little work to hide an upload behind. */
-    if (is_sparse(input) || !stages) ramp = (struct ramp){terms, terms, 1, stages ? 2 : 0};
-    ramp.largest = MIN(ramp.largest, LARGEST_CHUNK);
+    if (is_sparse(input) || !stages)
+        ramp = (struct ramp){terms, MIN(terms, LARGEST_CHUNK), 1, stages ? 2 : 0};
     if (input->streamed_point_bytes) {
         ramp.first = ramp.largest;
         ramp.uploads = MAX(ramp.uploads, 3); /* the points need one too */

@@ -27,7 +27,7 @@ uint64_t stream_room(const struct plan *plan, uint64_t scalars, uint32_t windows
  * busy alone. A wave of short slices fills the room that the others leave, and repays its merge if
  * they have about this many entries. */
 static uint32_t short_wave(const struct plan *plan, uint64_t entries) {
-    enum { LEAST_ENTRIES = 16 };
+    enum { LEAST_ENTRIES = 12 };
     const struct variant *variant = &plan->input.variant;
     if (plan->input.caps.short_wave)
         return variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? plan->input.caps.short_wave : 0;

@@ -40,7 +40,7 @@ static void fit_to_registers(struct variant *variant, const struct family *famil
      */
     if (variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !is_heavy)
         variant->short_wave = family->short_wave;
-    variant->stretch = is_light ? 3 : 6;
+    variant->stretch = is_light ? 3 : 8;
 }
 
 wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,
