@@ -67,7 +67,9 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
     if (readiness->stage == STEERING) {
         if (!placement->bases.points && !placement->streamed)
             autotune_precompile(bases->context, adapter, &wish, bases->count);
-        TRY(autotune_steer(bases->context, adapter, &wish, bases->host_points, measurement,
+        /* In another layout, multiples would make the job wait for a compile and a long load. */
+        const bool may_reload = bases->host_points && bases->copies == 1;
+        TRY(autotune_steer(bases->context, adapter, &wish, may_reload, measurement,
                            &readiness->placing.task, error));
         readiness->stage = SELECTING;
     }

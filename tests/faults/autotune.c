@@ -104,6 +104,37 @@ static void a_rival_that_fails_does_not_fail_the_job(void **state) {
     end();
 }
 
+static void compile(wmsm_tuning tuning) {
+    tuning.size = sizeof tuning;
+    wmsm_job *job;
+    assert_ok(wmsm_selftest_start(context, WMSM_BN254, &tuning, &job, &error), &error);
+    assert_ok(finish(job, NULL, &error), &error);
+}
+
+/* All variants are as fast, so the search goes on to the layouts, after `coop`. */
+static bool tries_another_layout(uint32_t precompute) {
+    double_reset((struct double_plan){.cpu_ms = 1e9, .accumulator_ms = {0, 5, 5, 5}});
+    context = context_with((wmsm_options){.threads = 1});
+    wmsm_points points = problem_points(&problem);
+    points.precompute = precompute;
+    assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
+    compile((wmsm_tuning){.accumulator = WMSM_ACCUMULATOR_COOP});
+    compile((wmsm_tuning){.field = WMSM_FIELD_SHADOW});
+
+    while (run_jobs(1, NULL).accumulator != WMSM_ACCUMULATOR_COOP) continue;
+    bool tried = false;
+    for (int job = 0; job < 4; job++) tried |= run_jobs(1, NULL).field == WMSM_FIELD_SHADOW;
+    end();
+    return tried;
+}
+
+/* The job would wait for a compile, and then for all the multiples. */
+static void bases_with_multiples_keep_their_layout(void **state) {
+    (void)state;
+    assert_true(tries_another_layout(1));
+    assert_false(tries_another_layout(2));
+}
+
 int main(void) {
     problem = problem_create(WMSM_BN254, TERMS);
     const struct CMUnitTest tests[] = {
@@ -111,6 +142,7 @@ int main(void) {
         cmocka_unit_test(slow_rivals_cost_little),
         cmocka_unit_test(small_jobs_try_no_other_number_of_threads),
         cmocka_unit_test(a_rival_that_fails_does_not_fail_the_job),
+        cmocka_unit_test(bases_with_multiples_keep_their_layout),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, double_tear_down);
     problem_destroy(&problem);

@@ -187,7 +187,10 @@ void gpu_key_count_proof(struct gpu_key *key, struct gpu *gpu,
                          const struct key_readiness *readiness) {
     if (key->copies_are_settled) return;
     const uint32_t copies = key_copies_that_pay(key->key, gpu, ++key->proofs);
-    if (copies == 1) return;
+    /* A trial's layout may not be that of the next proof, whose kernel must be ready. */
+    if (copies == 1 || readiness->bases[IN_G1].measurement.is_trial ||
+        readiness->bases[IN_G2].measurement.is_trial)
+        return;
     wmsm_status worst = WMSM_OK;
     for (size_t i = 0; i < PROOF_GROUPS; i++) {
         const wmsm_status status = kernels_compile(gpu, &readiness->bases[i].selection.variant,
