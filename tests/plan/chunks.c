@@ -111,28 +111,27 @@ static void a_browser_ramps_by_the_speeds_of_its_gpu_and_host(void **state) {
     assert_int_equal(browser_chunks(3e5, 0.11), 4);
 }
 
-static void a_short_stream_takes_one_wave_of_threads(void **state) {
-    (void)state;
-    const wmsm_adapter adapter = {.vendor = "nvidia"};
+static struct plan plan_with_threads_of(wmsm_adapter adapter) {
     struct plan plan = {.input.limits = wmsm_limits_portable()};
     wmsm_error error;
     assert_ok(variant_choose(group_find(WMSM_BN254), &adapter, &WMSM_INIT(wmsm_tuning),
                              &plan.input.variant, &error),
               &error);
     plan.threads = plan.input.variant.threads;
+    return plan;
+}
+
+static void a_short_stream_takes_one_wave_of_threads(void **state) {
+    (void)state;
+    struct plan plan = plan_with_threads_of((wmsm_adapter){.vendor = "nvidia"});
     assert_int_equal(slicing_of(&plan, 1 << 20).threads, 132 * 256);
     assert_int_equal(slicing_of(&plan, 1 << 23).threads, plan.threads);
 }
 
 static void only_a_long_stream_on_a_known_gpu_gets_a_wave_of_short_slices(void **state) {
     (void)state;
-    const wmsm_adapter adapter = {.vendor_id = 0x10DE, .int64 = 1, .name = "NVIDIA H200"};
-    struct plan plan = {.input.limits = wmsm_limits_portable()};
-    wmsm_error error;
-    assert_ok(variant_choose(group_find(WMSM_BN254), &adapter, &WMSM_INIT(wmsm_tuning),
-                             &plan.input.variant, &error),
-              &error);
-    plan.threads = plan.input.variant.threads;
+    struct plan plan = plan_with_threads_of(
+        (wmsm_adapter){.vendor_id = 0x10DE, .int64 = 1, .name = "NVIDIA H200"});
     assert_int_equal(slicing_of(&plan, 1 << 20).slices, plan.threads);
     const struct slicing slicing = slicing_of(&plan, 1 << 24);
     assert_int_equal(slicing.long_slices, plan.threads);

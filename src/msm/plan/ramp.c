@@ -35,8 +35,7 @@ struct ramp {
 static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
     const bool is_long = plan->fetches && terms > LARGEST_CHUNK;
     const uint64_t half = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
-    /* On a costly group the host can run further ahead, and each merge that is saved counts more.
-     */
+    /* On a costly group the host can run further ahead, and each merge costs more. */
     if (is_long && variant_addition_cost(&plan->input.variant) > 1.5)
         return (struct ramp){2 * SMALLEST_CHUNK, MIN(half, 2 * LARGEST_CHUNK), 2.3, 3};
     return (struct ramp){
@@ -59,10 +58,10 @@ static double gpu_over_browser(const struct plan *plan) {
 }
 
 /* A series that sums to the job. A browser copies each chunk twice, one copy after the other, so
- * the growth is well below that ratio. Where the host hardly keeps ahead, the series levels off at
- * a seventh of the job: after any stall the GPU still has the whole last chunk to do. A browser
- * learns milliseconds late that a buffer is free, and maps it at the size of its last use, so each
- * short chunk gets a buffer of its own. */
+ * the growth is well below that ratio. Where the host hardly keeps ahead, the series levels off, at
+ * a seventh of the job or more: after any stall the GPU still has the whole last chunk to do. A
+ * browser learns milliseconds late that a buffer is free, and maps it at the size of its last use,
+ * so each short chunk gets a buffer of its own. */
 static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     const double ratio = gpu_over_browser(plan), growth = sqrt(ratio);
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */

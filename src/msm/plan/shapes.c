@@ -76,8 +76,7 @@ uint64_t plan_entries(const struct plan *plan) {
 }
 
 /* A segment is serial work, so it is as short as keeps the device just busy. If that is long, a
- * large device runs several waves of short ones: a second wave of long ones would be nearly empty.
- */
+ * large device runs several waves of short ones, so that a last, nearly empty wave costs little. */
 static unsigned segment_length_bits(const struct plan *plan) {
     enum { LONGEST_BITS = 6, BITS_IN_WAVES = 4 };
     /* About so many threads of segment_sums fit an H200 at once. */

@@ -15,11 +15,13 @@ static wmsm_accumulator choose_accumulator(const struct group *group, const stru
 }
 
 /* Under `shadow` only the shortest coordinates leave an addition that fits an instruction cache,
- * and only `xyzz` keeps its threads close enough together to share that. */
+ * and only `xyzz` keeps its threads close enough together to share that. We have timed it on
+ * Weierstrass curves only. */
 static bool unrolling_pays(const struct variant *variant) {
     const struct group *group = variant->group;
     return variant->field == WMSM_FIELD_WIDE ||
-           (variant->field == WMSM_FIELD_SHADOW && group->degree * group->element_bytes <= 32 &&
+           (variant->field == WMSM_FIELD_SHADOW && group->shape == SHAPE_WEIERSTRASS &&
+            group->degree * group->element_bytes <= 32 &&
             variant->accumulator == WMSM_ACCUMULATOR_XYZZ);
 }
 
@@ -36,11 +38,10 @@ static void fit_to_registers(struct variant *variant, const struct family *famil
     if (is_heavy && family->heavy_threads) variant->threads = family->heavy_threads;
     variant->wave = is_heavy ? family->heavy_wave : 0;
     variant->workgroup = is_heavy ? 2 * family->workgroup : family->workgroup;
-    /* A heavy workgroup has a multiprocessor to itself. The stretches are the best that we timed.
-     */
+    /* A heavy workgroup has a multiprocessor to itself, so none ends before another. */
     if (variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !is_heavy)
         variant->short_wave = family->short_wave;
-    variant->stretch = is_light ? 3 : 8;
+    variant->stretch = is_light ? 3 : 8; /* the best that we timed */
 }
 
 wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,

@@ -38,7 +38,10 @@ var<workgroup> opening: Opening;
 var<workgroup> histogram: array<atomic<u32>, SLOTS>;
 
 fn bin_of(key: u32) -> u32 { return shift_right(key, params.shift); }
-fn bins_of(keys: vec4u) -> vec4u { return vec4u(bin_of(keys.x), bin_of(keys.y), bin_of(keys.z), bin_of(keys.w)); }
+
+fn bins_of(keys: vec4u) -> vec4u {
+    return vec4u(bin_of(keys.x), bin_of(keys.y), bin_of(keys.z), bin_of(keys.w));
+}
 
 fn has_slot(key: u32, first_key: u32) -> bool { return key - first_key < params.slot_keys; }
 
