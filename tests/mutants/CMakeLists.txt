@@ -18,3 +18,9 @@ sample(loads      ed-bls12-377 12)
 sample(edwards    bls12-377    4)
 sample(transforms bn254        24)
 sample(proofs     bn254        8)
+
+# Larger workgroups leave the self-test fewer of them.
+foreach(layout wide shadow)
+  wmsm_add_test_command(mutants_fetch_${layout} GPU LABELS shaders
+    COMMAND test_mutants sums bn254 ${layout} xyzz:h200 all accumulate_xyzz fetch_store:)
+endforeach()

@@ -60,5 +60,11 @@ wmsm_status __wrap_platform_create(struct platform **platform, wmsm_error *error
     TRY(__real_platform_create(platform, error));
     real_platform = **platform;
     (*platform)->open = open_device;
+    if (seam.poses_as_h200 && real_platform.adapter_count) {
+        wmsm_adapter *adapter = (wmsm_adapter *)real_platform.adapters;
+        adapter->software = 0;
+        adapter->vendor_id = 0x10DE;
+        (void)snprintf(adapter->name, sizeof adapter->name, "NVIDIA H200");
+    }
     return WMSM_OK;
 }

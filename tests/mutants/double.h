@@ -17,6 +17,7 @@ enum { MOST_SUSPECTS = 32 };
 extern struct seam_double {
     /* The names of the kernels to mutate, which spaces separate. Set it before any is compiled. */
     const char *kernels;
+    bool poses_as_h200; /* the adapter then gets NVIDIA's formulas and workgroups */
     struct suspect suspects[MOST_SUSPECTS];
     size_t suspect_count;
 

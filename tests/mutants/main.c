@@ -4,6 +4,7 @@
  *     test_mutants SUITE CURVE LAYOUT ACCUMULATOR MUTANTS [KERNELS [TEXT]]
  *     test_mutants sums bn254 shadow coop:4 all "merge fold"
  *
+ * The accumulator `xyzz:h200` is `xyzz` as that GPU gets it, on any adapter.
  * MUTANTS is `all`, which wants a real GPU, or the size of a seeded sample. TEXT keeps only the
  * mutants that have it in their description, and lists those of them that pass. */
 #include <string.h>
@@ -228,7 +229,8 @@ static bool parse(char **words, int count) {
     const size_t length = strcspn(words[3], ":");
     for (wmsm_accumulator kind = 1; wmsm_accumulator_name(kind); kind++)
         if (strncmp(words[3], wmsm_accumulator_name(kind), length) == 0) tuning->accumulator = kind;
-    if (words[3][length])
+    seam.poses_as_h200 = strcmp(words[3], "xyzz:h200") == 0;
+    if (words[3][length] && !seam.poses_as_h200)
         *(tuning->accumulator == WMSM_ACCUMULATOR_COOP ? &tuning->coop_g : &tuning->stream_s) =
             (uint32_t)strtoul(words[3] + length + 1, NULL, 10);
     trial.sample = strcmp(words[4], "all") == 0 ? SIZE_MAX : strtoul(words[4], NULL, 10);

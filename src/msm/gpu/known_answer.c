@@ -26,9 +26,6 @@ enum scalar_mix {
 /* The second chunk of ONES is all ones, so its stream ends inside that bucket of the first. */
 enum { ONES_CHUNK = 800 };
 
-/* With more, the long slices of the first run would leave nothing for the short ones. */
-enum { STRETCH = 3 };
-
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
 /* The different x coordinates in a loader's run. A decompression with a broken sign rule still
@@ -43,6 +40,7 @@ struct known_run {
     enum scalar_mix mix;
     uint32_t multiples; /* the largest multiple of P among the bases, if that is over 2 */
     bool resident, in_subgroup, sparse, padded;
+    bool is_typical;   /* it fetches its second chunk, and has a wave of short slices */
     bool has_outsider; /* Q lies outside the subgroup, if any point does */
     wmsm_encoding encoding;
     wmsm_flag_bits compressed_flags; /* of the encoding under LOADER_DECOMPRESS */
@@ -63,7 +61,8 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 8,
      .chunk = 560,
      .threads = 128,
-     .caps = {.level_bits = 4, .short_wave = 128, .joins_bits = true}},
+     .is_typical = true,
+     .caps = {.level_bits = 4, .joins_bits = true}},
     /* Slices of one entry make enough heads for three levels of the merge. They lie where the
      * buckets of the run before did, so a head that is read but was never written shows. */
     {.terms = KNOWN_TERMS,
@@ -319,6 +318,24 @@ static wmsm_status make_layout(const struct group *group, const struct known_run
     return point_layout_resolve(group, &encoding, layout, error);
 }
 
+/* However large the workgroups of `xyzz` are, each wave has two. The chunk that is fetched is long
+ * enough for some lanes of the second workgroup to fetch two words. */
+static void size_threads_and_chunk(struct gpu_msm *msm, const struct known_run *run) {
+    enum { WORDS_A_SCALAR = SCALAR_BYTES / 16, SOME_LANES = 64, LARGEST_WITH_SHORT_WAVE = 128 };
+    struct variant *variant = &msm->variant;
+    const uint32_t workgroup =
+        variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? variant->workgroup : 0;
+    variant->threads = MAX(run->threads, 2 * workgroup);
+    variant->chunk = run->chunk;
+    if (!run->is_typical) return;
+    const uint32_t fetched = (variant->threads + workgroup + SOME_LANES) / WORDS_A_SCALAR;
+    variant->chunk = MIN(run->chunk, run->terms - fetched);
+    /* Larger workgroups never have a short wave, and the first would take all the entries. */
+    if (workgroup > LARGEST_WITH_SHORT_WAVE) return;
+    variant->stretch = 2; /* more would leave nothing for the short slices */
+    msm->caps.short_wave = variant->threads;
+}
+
 wmsm_status known_answer_init(struct known_answer *answer, const struct variant *variant,
                               loader_set loaders, unsigned index, wmsm_error *error) {
     const struct group *group = variant->group;
@@ -352,9 +369,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     msm->caps.ignores_speed = true;
     msm->caps.copies = MIN(run->caps.copies, answer->load.copies);
     msm->variant.window = run->window;
-    msm->variant.chunk = run->chunk;
-    msm->variant.threads = run->threads;
-    msm->variant.stretch = STRETCH;
+    size_threads_and_chunk(msm, run);
     for (size_t i = 0; i < KNOWN_MSMS && run->msms[i].count; i++) {
         answer->terms[msm->batch.count++] =
             (struct msm_terms){.first_base = run->msms[i].first,
