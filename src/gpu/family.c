@@ -57,7 +57,7 @@ static const struct family_row rows[] = {
       .start_ms = 2000}},
     /* The RTX 4090 has 128 multiprocessors, so a wave for 132 would take it twice as long. */
     {{0x10DE}, {"nvidia"}, {"lovelace", "RTX 40"}, NVIDIA_FAMILY(128)},
-    /* Browsers name no architecture for the H100 and H200, so these come here too. */
+    /* Chromium names no architecture for an H200, so it comes here too. */
     {{0x10DE}, {"nvidia"}, {0}, NVIDIA_FAMILY(132)},
     {{0x5143, 0x4D4F4351},
      {"qualcomm", "adreno"},

@@ -29,7 +29,7 @@ struct gpu {
     struct resident *residents;
 
     double additions_per_ms;          /* on BN254: a cautious guess, then what jobs have shown */
-    double staging_ms_a_mib;          /* of one host thread: likewise */
+    double staging_ms_a_mib;          /* the host's speed at filling uploads, learnt likewise */
     double host_ms[WMSM_STAGE_SLOTS]; /* the host's stages since gpu_take_times */
     uint32_t seal;                    /* of the latest tally: see run.h */
 };
@@ -59,7 +59,7 @@ double gpu_submission_additions(const struct gpu *gpu);
 /* Corrects the device's speed by so many additions that took `ms`. */
 void gpu_observe(struct gpu *gpu, double additions, double ms);
 
-/* Corrects the host's speed by so many bytes that one thread staged in `ms`. */
+/* Corrects the host's speed by so many bytes of scalars that it staged in `ms`. */
 void gpu_observe_staging(struct gpu *gpu, double bytes, double ms);
 
 /* Writes the time of each stage since the last call, unless `ms` is NULL. The GPU's own stages are

@@ -1,6 +1,6 @@
-/* When resident bases get a second copy, in their curve's Edwards form. Sums over it take a sixth
- * less time. But it costs a compile and memory, so only a set that stays in use gets one, no job
- * waits for the compile, and it gives way to bases that need its room. */
+/* When resident bases get a second copy, in their curve's Edwards form. Sums over it need fewer
+ * multiplications. But it costs a compile and memory, so only a set that stays in use gets one, no
+ * job waits for the compile, and it gives way to bases that need its room. */
 #ifndef WMSM_MSM_EDWARDS_COPY_H
 #define WMSM_MSM_EDWARDS_COPY_H
 

@@ -4,10 +4,10 @@
 // All of magnitude 1. No point has Z = 0, so a blank Z, as in cleared memory, is the identity too.
 struct Point { x: Fe, y: Fe, z: Fe, t: Fe }
 
-// What a sum needs of its second point, beside 2 Z: Y - X, Y + X and 2 d T.
+// The second point of a sum, as Y - X, Y + X and 2 d T. The sum also needs its 2 Z.
 struct Addend { difference: Fe, total: Fe, t: Fe }
 
-alias Base = array<FeWords, 3>; // an Addend with 2 Z = 1
+alias Base = array<FeWords, 3>; // a packed Addend, scaled so that 2 Z is one
 
 fn point_pack(a: Point) -> FeQuad { return fe_quad(a.x, a.y, a.z, a.t); }
 

@@ -1,7 +1,8 @@
 // The sums of edwards_looped.wgsl written out. Magnitudes stand in brackets.
 
-// In this order NVIDIA's compiler fits 13 limbs into 168 registers. It keeps the limb differences of
-// a factor that it meets again on the same side, so only neighbouring products share one that way.
+// In this order NVIDIA's compiler fits 13 limbs into 168 registers; another cost BLS12-377 a quarter.
+// The compiler keeps Karatsuba's differences of a factor until its next use on the same side of a
+// product, so `h` changes sides.
 fn extended_mixed_sum(a: Point, b: Addend) -> Point {
     let c = fp_mul(a.t, b.t);
     let lower = fp_mul(fp_sub_loose(a.y, a.x), b.difference);

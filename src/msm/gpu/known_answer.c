@@ -40,8 +40,8 @@ struct known_run {
     enum scalar_mix mix;
     uint32_t multiples; /* the largest multiple of P among the bases, if that is over 2 */
     bool resident, in_subgroup, sparse, padded;
-    bool is_typical;   /* it fetches its second chunk, and has a wave of short slices */
-    bool has_outsider; /* Q lies outside the subgroup, if any point does */
+    bool tests_fetch_and_waves; /* it fetches its second chunk, and has a wave of short slices */
+    bool has_outsider;          /* Q lies outside the subgroup, if any point does */
     wmsm_encoding encoding;
     wmsm_flag_bits compressed_flags; /* of the encoding under LOADER_DECOMPRESS */
     uint32_t window, chunk, threads;
@@ -61,7 +61,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 8,
      .chunk = 560,
      .threads = 128,
-     .is_typical = true,
+     .tests_fetch_and_waves = true,
      .caps = {.level_bits = 4, .joins_bits = true}},
     /* Slices of one entry make enough heads for three levels of the merge. They lie where the
      * buckets of the run before did, so a head that is read but was never written shows. */
@@ -318,7 +318,7 @@ static wmsm_status make_layout(const struct group *group, const struct known_run
     return point_layout_resolve(group, &encoding, layout, error);
 }
 
-/* However large the workgroups of `xyzz` are, each wave has two. The chunk that is fetched is long
+/* Gives `xyzz` at least two workgroups, whatever their size. The chunk that is fetched is long
  * enough for some lanes of the second workgroup to fetch two words. */
 static void size_threads_and_chunk(struct gpu_msm *msm, const struct known_run *run) {
     enum { WORDS_A_SCALAR = SCALAR_BYTES / 16, SOME_LANES = 64, LARGEST_WITH_SHORT_WAVE = 128 };
@@ -327,7 +327,7 @@ static void size_threads_and_chunk(struct gpu_msm *msm, const struct known_run *
         variant->accumulator == WMSM_ACCUMULATOR_XYZZ ? variant->workgroup : 0;
     variant->threads = MAX(run->threads, 2 * workgroup);
     variant->chunk = run->chunk;
-    if (!run->is_typical) return;
+    if (!run->tests_fetch_and_waves) return;
     const uint32_t fetched = (variant->threads + workgroup + SOME_LANES) / WORDS_A_SCALAR;
     variant->chunk = MIN(run->chunk, run->terms - fetched);
     /* Larger workgroups never have a short wave, and the first would take all the entries. */

@@ -14,7 +14,7 @@ struct gpu_msm {
     struct gpu_bases resident;    /* or none, and then the bases are streamed: */
     struct point_source streamed; /* points that are known to decode */
     struct plan_caps caps;
-    const struct edwards_form *form; /* if the variant and the bases are in it, and the batch not */
+    const struct edwards_form *form; /* NULL, or the form of `resident`; sums are mapped back */
 };
 
 struct gpu_sums {

@@ -12,7 +12,7 @@ enum {
     LONG_CHUNK = 1 << 20,     /* a longer one hides a browser's wait for an upload buffer */
     LARGEST_CHUNK = 1 << 21,
     FIRST_CHUNK_SHARE = 8,
-    USUAL_WINDOWS = 16, /* not the plan's own, or more windows would seem to save chunks */
+    USUAL_WINDOWS = 16, /* fixed, so that the choice of window does not change the chunks */
 };
 
 /* Of the best GPUs, on BN254 in core WGSL. */
@@ -67,8 +67,9 @@ static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */
     const double least = ratio < 2 ? SMALLEST_CHUNK / 2 : SMALLEST_CHUNK;
     const double wanted = fmax((double)terms / FIRST_CHUNK_SHARE / fmin(ratio, 2), least);
+    /* From here on sizes count in first chunks. At the least ratio, `level` is 14% of the job. */
     const double whole = (double)terms / wanted, level = fmax(whole * ratio * ratio / 14, 1);
-    double last = 1, sum = 1; /* these and the two above are in first chunks */
+    double last = 1, sum = 1;
     uint32_t chunks = 1;
     for (; chunks < RUN_MAX_UPLOADS && sum + fmin(last * growth, level) / 2 < whole; chunks++) {
         last = fmin(last * growth, level);
