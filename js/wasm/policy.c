@@ -99,7 +99,7 @@ wmsm_status EXPORTED(ticket_for_msms)(struct ticket *ticket, wmsm_curve curve,
         const wmsm_msm *msm = (const wmsm_msm *)((const char *)msms + i * msms->size);
         terms[i] = (struct msm_terms){.count = msm->count, .read = msm->read, .user = msm->user};
         batch.msms = &terms[i];
-        const double density = msm->read ? scalars_density(&batch) : 1;
+        const double density = msm->read ? scalars_sample(&batch).density : 1;
         works[i] = work_of(msm->count, density);
         all += (double)msm->count;
         live += (double)msm->count * density;

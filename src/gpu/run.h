@@ -20,7 +20,7 @@ enum {
     RUN_MAX_COMMANDS = 64, /* in one submission; more are submitted in several */
     PARAMS_WORDS = DEVICE_PARAMS_BYTES / 4,
     LAUNCH_WORDS = 4, /* `Launch` in launch.wgsl, with which each Params starts */
-    TALLY_COUNTERS = 10,
+    TALLY_COUNTERS = 14,
 };
 
 /* As in tally.wgsl, followed by the operation's own counters. */
@@ -30,7 +30,7 @@ struct tally {
 };
 
 /* Of the two buffers that every run has. */
-enum { RUN_PARAMS_BYTES = RUN_MAX_COMMANDS * DEVICE_PARAMS_BYTES, TALLY_BYTES = 48 };
+enum { RUN_PARAMS_BYTES = RUN_MAX_COMMANDS * DEVICE_PARAMS_BYTES, TALLY_BYTES = 64 };
 
 struct run_needs {
     const struct buffer_need *scratch;

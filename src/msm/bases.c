@@ -96,11 +96,11 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
 
 struct gpu_msm base_set_msm(const struct base_set *bases, const struct adapter *adapter,
                             const struct readiness *readiness, const struct msm_batch *batch,
-                            double density) {
+                            struct scalar_sample sample) {
     const struct placement *placement = &bases->placements[adapter->position];
     struct gpu_msm msm = {.variant = readiness->selection.variant,
                           .batch = *batch,
-                          .density = density,
+                          .sample = sample,
                           .resident = placement->bases,
                           .streamed = host_source(bases)};
     if (edwards_copy_serves(&placement->edwards, &msm.variant))

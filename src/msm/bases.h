@@ -53,7 +53,7 @@ wmsm_status base_set_make_ready(struct base_set *bases, struct adapter *adapter,
 /* The MSMs of `batch` over bases that are ready on that adapter. */
 struct gpu_msm base_set_msm(const struct base_set *bases, const struct adapter *adapter,
                             const struct readiness *readiness, const struct msm_batch *batch,
-                            double density);
+                            struct scalar_sample sample);
 
 /* Says in the job's report if a GPU streams the bases, or holds fewer copies than were asked for.
  */

@@ -1,7 +1,14 @@
 #include "msm/batch.h"
 
+#include "base/wipe.h"
+
 /* A tenth of the terms may hold all the work, so large jobs take more samples. */
 enum { LEAST_SAMPLES = 64, MOST_SAMPLES = 512, TERMS_A_SAMPLE = 32 };
+
+struct samples {
+    uint64_t count;
+    uint64_t scalars[MOST_SAMPLES][SCALAR_WORDS];
+};
 
 wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t first, size_t count,
                          void *out, wmsm_error *error) {
@@ -28,36 +35,67 @@ static unsigned significant_bits(const struct msm_batch *batch, const uint64_t *
 }
 
 /* Samples one term from each of equal intervals, at a varying offset, so that periodic data cannot
- * bias the estimate. */
-static double sample_density(const struct msm_batch *batch, uint64_t total, uint64_t samples) {
-    uint64_t bits = 0, msm_start = 0;
+ * bias the estimate. False if one is invalid, which the job itself reports. */
+static bool take_samples(const struct msm_batch *batch, uint64_t total, struct samples *samples) {
+    uint64_t msm_start = 0;
     uint32_t msm = 0;
-    for (uint64_t i = 0; i < samples; i++) {
-        const uint64_t start = total * i / samples, end = total * (i + 1) / samples;
+    for (uint64_t i = 0; i < samples->count; i++) {
+        const uint64_t start = total * i / samples->count, end = total * (i + 1) / samples->count;
         const uint64_t term = start + (i * 0x9E3779B97F4A7C15 >> 16) % (end - start);
         for (; term - msm_start >= batch->msms[msm].count; msm++)
             msm_start += batch->msms[msm].count;
-        uint64_t s[SCALAR_WORDS];
-        if (scalars_read(batch, msm, term - msm_start, 1, s, NULL) != WMSM_OK) return 1;
-        bits += significant_bits(batch, s);
+        if (scalars_read(batch, msm, term - msm_start, 1, samples->scalars[i], NULL) != WMSM_OK)
+            return false;
     }
-    const unsigned full = natural_bits(&batch->group->constants()->r);
-    return MIN(1.0, (double)bits / (double)(samples * full));
+    return true;
 }
 
-double scalars_density(const struct msm_batch *batch) {
+static double density_of(const struct msm_batch *batch, const struct samples *samples) {
+    uint64_t bits = 0;
+    for (uint64_t i = 0; i < samples->count; i++)
+        bits += significant_bits(batch, samples->scalars[i]);
+    const unsigned full = natural_bits(&batch->group->constants()->r);
+    return MIN(1.0, (double)bits / (double)(samples->count * full));
+}
+
+/* Digits that a twentieth of the scalars share most likely show as a word that two samples share.
+ */
+static bool has_repeated_word(const struct samples *samples) {
+    for (uint64_t i = 0; i < samples->count; i++)
+        for (uint64_t earlier = 0; earlier < i; earlier++)
+            for (size_t word = 0; word < SCALAR_WORDS; word++)
+                if (samples->scalars[i][word] == samples->scalars[earlier][word]) return true;
+    return false;
+}
+
+static struct scalar_sample judge(const struct msm_batch *batch, uint64_t total,
+                                  struct samples *samples) {
+    const struct scalar_sample unknown = {.density = 1};
+    /* Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
+     * scalars. Shorter ones would crowd their top window. */
+    samples->count = MIN(total, LEAST_SAMPLES);
+    if (!take_samples(batch, total, samples)) return unknown;
+    const double rough = density_of(batch, samples);
+    if (rough > 0.95)
+        return (struct scalar_sample){rough, rough > 0.96 && !has_repeated_word(samples)};
+    if (total / TERMS_A_SAMPLE <= LEAST_SAMPLES) return (struct scalar_sample){.density = rough};
+
+    samples->count = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
+    if (!take_samples(batch, total, samples)) return unknown;
+    return (struct scalar_sample){.density = density_of(batch, samples)};
+}
+
+struct scalar_sample scalars_sample(const struct msm_batch *batch) {
     uint64_t total = 0;
     for (uint32_t msm = 0; msm < batch->count; msm++) {
-        if (batch->msms[msm].vector) return 1;
+        if (batch->msms[msm].vector) return (struct scalar_sample){.density = 1};
         total += batch->msms[msm].count;
     }
-    if (total == 0) return 0;
-
-    /* Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
-     * scalars. */
-    const double rough = sample_density(batch, total, MIN(total, LEAST_SAMPLES));
-    const uint64_t samples = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
-    return rough > 0.95 || samples <= LEAST_SAMPLES ? rough : sample_density(batch, total, samples);
+    if (total == 0) return (struct scalar_sample){0};
+    struct samples samples;
+    const struct scalar_sample sample = judge(batch, total, &samples);
+    wipe(samples.scalars, samples.count * sizeof *samples.scalars);
+    return sample;
 }
 
 void batch_cut(const struct msm_batch *batch, uint64_t from, uint64_t to, struct msm_terms *part) {

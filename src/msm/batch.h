@@ -36,10 +36,15 @@ struct msm_batch {
 wmsm_status scalars_read(const struct msm_batch *batch, uint32_t msm, uint64_t first, size_t count,
                          void *out, wmsm_error *error);
 
-/* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
- * (uniform), estimated from a few hundred scalars at most. Vectors on a GPU count as uniform. It
- * steers speed only. */
-double scalars_density(const struct msm_batch *batch);
+/* What a few hundred scalars at most say of a batch. It steers speed only. */
+struct scalar_sample {
+    /* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
+     * (uniform). Vectors on a GPU count as 1. */
+    double density;
+    bool is_spread; /* the scalars look uniform, so that no digit is much commoner than another */
+};
+
+struct scalar_sample scalars_sample(const struct msm_batch *batch);
 
 /* Whether scalars of this density take about as long to sum as uniform ones. */
 static inline bool is_dense(double density) { return density > 0.9; }

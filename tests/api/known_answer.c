@@ -70,7 +70,8 @@ static void check_run(const struct group *group, unsigned run) {
     static struct known_answer answer;
     const struct variant variant = {.group = group};
     assert_ok(known_answer_init(&answer, &variant, every_loader(group), run, &error), &error);
-    assert_int_equal(loaders_of(&answer.load), run < FIRST_LOADER_RUN ? 0 : every_loader(group));
+    assert_int_equal(loaders_of(&answer.load),
+                     known_run_subjects(run) & TESTS_LOADERS ? every_loader(group) : 0);
     for (size_t i = 0; i < answer.msm.batch.count; i++) {
         uint64_t expected[MAX_POINT_WORDS];
         const struct oracle_point sum = oracle_sum(&answer.load.source, &answer.terms[i]);

@@ -156,7 +156,8 @@ static void a_job_cancelled_while_a_buffer_fails_leaves_no_mark(void **state) {
               &error);
     const struct msm_terms terms = {.count = 1000, .scalars = problem.scalars};
     const struct msm_batch batch = {.group = bases->set.group, .msms = &terms, .count = 1};
-    const struct gpu_msm msm = base_set_msm(&bases->set, adapter, &readiness, &batch, 1);
+    const struct gpu_msm msm = base_set_msm(&bases->set, adapter, &readiness, &batch,
+                                            (struct scalar_sample){.density = 1});
     group_point sum;
     struct gpu_sums sums = {.points = &sum};
     struct task *task;

@@ -109,12 +109,13 @@ static void density_tells_sparse_from_uniform(void **state) {
     (void)state;
     struct source source;
     source_init(&source, WMSM_BN254, &(wmsm_encoding){0});
-    assert_true(scalars_density(&source.batch) == 0);
+    assert_true(scalars_sample(&source.batch).density == 0);
     for (size_t i = 0; i < COUNT; i += 2)
         memset(source.bytes + i * SCALAR_BYTES, 0x2F, SCALAR_BYTES);
-    assert_true(scalars_density(&source.batch) > 0.3 && scalars_density(&source.batch) < 0.7);
+    assert_true(scalars_sample(&source.batch).density > 0.3 &&
+                scalars_sample(&source.batch).density < 0.7);
     memset(source.bytes, 0x2F, sizeof source.bytes);
-    assert_true(scalars_density(&source.batch) == 1);
+    assert_true(scalars_sample(&source.batch).density == 1);
 }
 
 static void small_negative_scalars_are_sparse_in_the_subgroup(void **state) {
@@ -128,9 +129,9 @@ static void small_negative_scalars_are_sparse_in_the_subgroup(void **state) {
         integer_write(value, WMSM_LITTLE_ENDIAN, source.bytes + i * SCALAR_BYTES, SCALAR_BYTES);
     }
     mpz_clear(value);
-    assert_true(scalars_density(&source.batch) == 1);
+    assert_true(scalars_sample(&source.batch).density == 1);
     source.batch.in_subgroup = true;
-    assert_true(scalars_density(&source.batch) < 0.05);
+    assert_true(scalars_sample(&source.batch).density < 0.05);
 }
 
 /* Of every `period` scalars, the first has full width and the others are zero. */
@@ -154,19 +155,39 @@ static void only_sparse_scalars_get_a_large_sample(void **state) {
     source.terms[0] =
         (struct msm_terms){.count = 1 << 20, .read = read_periodic, .user = &periodic};
     source.batch.count = 1;
-    assert_true(scalars_density(&source.batch) == 1);
+    assert_true(scalars_sample(&source.batch).density == 1);
     assert_true(periodic.reads <= 64);
 
     periodic = (struct periodic){.period = 7};
-    const double density = scalars_density(&source.batch);
+    const double density = scalars_sample(&source.batch).density;
     assert_true(density > 0.1 && density < 0.19);
     assert_true(periodic.reads >= 512 && periodic.reads <= 1024);
+}
+
+static void only_long_and_different_scalars_are_spread(void **state) {
+    (void)state;
+    struct source source;
+    struct random random = random_seeded(3);
+    source_init(&source, WMSM_BN254, &(wmsm_encoding){0});
+    source.batch.count = 1;
+    random_bytes(&random, source.bytes, sizeof source.bytes);
+    assert_true(scalars_sample(&source.batch).is_spread);
+    for (size_t i = 0; i < COUNT; i++) source.bytes[(i + 1) * SCALAR_BYTES - 1] = 0;
+    assert_true(scalars_sample(&source.batch).is_spread);
+    for (size_t i = 0; i < COUNT; i++) source.bytes[(i + 1) * SCALAR_BYTES - 2] = 0;
+    assert_false(scalars_sample(&source.batch).is_spread);
+
+    random_bytes(&random, source.bytes, sizeof source.bytes);
+    for (size_t i = 0; i < COUNT; i += 5) memset(source.bytes + i * SCALAR_BYTES + 8, 7, 8);
+    assert_true(is_dense(scalars_sample(&source.batch).density));
+    assert_false(scalars_sample(&source.batch).is_spread);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_plain_integer),
         cmocka_unit_test(the_first_scalar_out_of_range_is_named),
+        cmocka_unit_test(only_long_and_different_scalars_are_spread),
         cmocka_unit_test(density_tells_sparse_from_uniform),
         cmocka_unit_test(small_negative_scalars_are_sparse_in_the_subgroup),
         cmocka_unit_test(only_sparse_scalars_get_a_large_sample),

@@ -32,6 +32,9 @@ wmsm_add_test_command(msm_toy-g2 GPU COMMAND test_msm_toy toy-g2 shadow LABELS s
 wmsm_add_test_command(msm_toy-edwards GPU COMMAND test_msm_toy toy-edwards narrow LABELS shaders)
 wmsm_add_test_command(msm_toy-edwards_wide GPU COMMAND test_msm_toy toy-edwards wide LABELS shaders)
 
+wmsm_add_test_program(msm_bins SOURCES bins.c inputs.c rig.c)
+wmsm_add_test_command(msm_bins GPU COMMAND test_msm_bins)
+
 wmsm_add_test_program(msm_branches SOURCES branches.c inputs.c rig.c)
 foreach(accumulator stream coop)
   wmsm_add_test_command(msm_branches_${accumulator} GPU COMMAND test_msm_branches ${accumulator}

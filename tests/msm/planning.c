@@ -127,10 +127,31 @@ static void large_sums(void **state) {
     }
 }
 
+/* On NVIDIA these are sorted by bins. */
+static void long_sums(void **state) {
+    struct engine *engine = *state;
+    const size_t count = (1 << 19) + 3;
+    static const struct bases_recipe recipes[] = {
+        {.shape = BASES_DISTINCT, .in_subgroup = true},
+        {.shape = BASES_FEW, .outside = true},
+        {.shape = BASES_INFINITY_LAST, .in_subgroup = true, .precompute = 4},
+    };
+    for (size_t i = 0; i < COUNT_OF(recipes); i++) {
+        struct bases_recipe recipe = recipes[i];
+        recipe.count = count;
+        struct bases bases = bases_create(engine, recipe);
+        const struct terms terms[] = {{0, count, SCALARS_UNIFORM},
+                                      {5, count - 9, SCALARS_FULL_WIDTH}};
+        check_batch(engine, &bases, terms, COUNT_OF(terms), UNTUNED);
+        bases_destroy(&bases);
+    }
+}
+
 int run_planning_tests(struct engine *engine) {
     const struct CMUnitTest choices[] = {ENGINE_TEST(every_window),
                                          ENGINE_TEST(precomputed_multiples)};
     const struct CMUnitTest sizes[] = {ENGINE_TEST(large_sums)};
+    const struct CMUnitTest long_ones[] = {ENGINE_TEST(long_sums)};
     const struct CMUnitTest thresholds[] = {ENGINE_TEST(both_sides_of_each_change_of_window)};
     const struct CMUnitTest budgets[] = {ENGINE_TEST(memory_budgets)};
     const struct CMUnitTest bindings[] = {ENGINE_TEST(more_bases_than_a_binding)};
@@ -140,6 +161,8 @@ int run_planning_tests(struct engine *engine) {
     if (!engine->thorough) return failures;
     failures += cmocka_run_group_tests(thresholds, NULL, NULL);
     if (!on_gpu(engine)) return failures;
+    if (test_full() && engine->curve == WMSM_BN254)
+        failures += cmocka_run_group_tests(long_ones, NULL, NULL);
     failures += cmocka_run_group_tests(budgets, NULL, NULL);
     if (engine->options.limits != WMSM_LIMITS_ADAPTER || !test_full())
         failures += cmocka_run_group_tests(bindings, NULL, NULL);

@@ -106,7 +106,7 @@ wmsm_status rig_sum(struct rig *rig, struct gpu_msm msm, struct oracle_point *su
                     wmsm_error *error) {
     msm.variant = variant_of(rig);
     msm.batch.group = rig->group;
-    msm.density = 1;
+    msm.sample.density = 1;
     assert_ok(scalar_layout_resolve(&LE, &msm.batch.layout, error), error);
     struct gpu_sums outcome = {.points = allocate(msm.batch.count, sizeof(group_point))};
     struct task *task;

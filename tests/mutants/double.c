@@ -5,9 +5,11 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "msm/plan/planner.h"
 #include "mutants/source.h"
 
 __typeof__(platform_create) __real_platform_create, __wrap_platform_create;
+__typeof__(plan_make) __real_plan_make, __wrap_plan_make;
 
 struct seam_double seam;
 
@@ -67,4 +69,13 @@ wmsm_status __wrap_platform_create(struct platform **platform, wmsm_error *error
         (void)snprintf(adapter->name, sizeof adapter->name, "NVIDIA H200");
     }
     return WMSM_OK;
+}
+
+wmsm_status __wrap_plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
+    struct plan_input changed = *input;
+    if (seam.bins && !input->caps.ignores_speed) {
+        changed.caps = (struct plan_caps){.bins = seam.bins, .tile = seam.tile};
+        changed.density = 1;
+    }
+    return __real_plan_make(&changed, plan, error);
 }

@@ -17,7 +17,8 @@ enum { MOST_SUSPECTS = 32 };
 extern struct seam_double {
     /* The names of the kernels to mutate, which spaces separate. Set it before any is compiled. */
     const char *kernels;
-    bool poses_as_h200; /* the adapter then gets NVIDIA's formulas and workgroups */
+    bool poses_as_h200;  /* the adapter then gets NVIDIA's formulas and workgroups */
+    uint32_t bins, tile; /* if not 0, the caps of every plan but those of the self-test */
     struct suspect suspects[MOST_SUSPECTS];
     size_t suspect_count;
 

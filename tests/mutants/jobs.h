@@ -21,6 +21,7 @@ struct suite {
     void (*tear_down)(void);
 };
 
-extern const struct suite sums_suite, loads_suite, edwards_suite, transforms_suite, proofs_suite;
+extern const struct suite sums_suite, bins_suite, loads_suite, edwards_suite, transforms_suite,
+    proofs_suite;
 
 #endif

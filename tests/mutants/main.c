@@ -16,8 +16,8 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-static const struct suite *const suites[] = {&sums_suite, &loads_suite, &edwards_suite,
-                                             &transforms_suite, &proofs_suite};
+static const struct suite *const suites[] = {&sums_suite,    &bins_suite,       &loads_suite,
+                                             &edwards_suite, &transforms_suite, &proofs_suite};
 
 static const struct scope {
     uint32_t bits;

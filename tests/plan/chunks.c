@@ -105,7 +105,7 @@ static unsigned browser_chunks(double additions_per_ms, double staging_ms_a_mib)
 static void a_browser_ramps_by_the_speeds_of_its_gpu_and_host(void **state) {
     (void)state;
     assert_int_equal(browser_chunks(2e6, 0.32), 8);
-    assert_int_equal(browser_chunks(3e5, 0.32), 6);
+    assert_int_equal(browser_chunks(3e5, 0.32), 5);
     assert_int_equal(browser_chunks(1e5, 0.32), 4);
     assert_int_equal(browser_chunks(2e6, 0.11), 8);
     assert_int_equal(browser_chunks(3e5, 0.11), 4);

@@ -21,10 +21,16 @@ enum scalar_mix {
     CROWDED, /* four small digits, over multiples of P alone: sums keep meeting their next term */
     LATE,    /* zeros, and then thin ones from the upper lanes of the second workgroup on */
     TRIPLES, /* see make_triples */
+    ONE_BIN, /* thin ones, whose lowest digits mostly share a bin */
 };
+
+enum { USUAL_TERMS = 860 };
 
 /* The second chunk of ONES is all ones, so its stream ends inside that bucket of the first. */
 enum { ONES_CHUNK = 800 };
+
+/* The lowest window of ONE_BIN has 12 bits, and its keys fall into these bins. */
+enum { FEW_BINS = 8, CROWDED_BIN = 5, BIN_KEYS = 256 };
 
 enum { FIRST_LATE_TERM = 288, LOADER_CHUNK = 112, LOADER_COPIES = 4, PADDING = 3 };
 
@@ -39,7 +45,7 @@ struct known_run {
     } msms[KNOWN_MSMS];
     enum scalar_mix mix;
     uint32_t multiples; /* the largest multiple of P among the bases, if that is over 2 */
-    bool resident, in_subgroup, sparse, padded;
+    bool resident, in_subgroup, sparse, padded, tests_loaders;
     bool tests_fetch_and_waves; /* it fetches its second chunk, and has a wave of short slices */
     bool has_outsider;          /* Q lies outside the subgroup, if any point does */
     wmsm_encoding encoding;
@@ -52,8 +58,8 @@ static const struct known_run runs[KNOWN_RUNS] = {
     /* As most jobs are. Few threads make slices and segments long, the sort has two levels of
      * several tiles, and the second chunk is fetched while the first is summed. Short slices follow
      * the long ones. */
-    {.terms = KNOWN_TERMS,
-     .msms = {{0, KNOWN_TERMS}},
+    {.terms = USUAL_TERMS,
+     .msms = {{0, USUAL_TERMS}},
      .mix = THIN,
      .resident = true,
      .in_subgroup = true,
@@ -65,8 +71,8 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .caps = {.level_bits = 4, .joins_bits = true}},
     /* Slices of one entry make enough heads for three levels of the merge. They lie where the
      * buckets of the run before did, so a head that is read but was never written shows. */
-    {.terms = KNOWN_TERMS,
-     .msms = {{0, KNOWN_TERMS}},
+    {.terms = USUAL_TERMS,
+     .msms = {{0, USUAL_TERMS}},
      .mix = ONES,
      .sparse = true,
      .window = 6,
@@ -74,7 +80,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .threads = 1088,
      .caps = {.slice = 1}},
     /* A sparse batch, in two segments of bases. The second overwrites the heads of the first. */
-    {.terms = KNOWN_TERMS,
+    {.terms = USUAL_TERMS,
      .msms = {{37, 823}, {400, 200}, {0, 3}},
      .mix = CROWDED,
      .sparse = true,
@@ -111,6 +117,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .multiples = LOADER_POINTS,
      .resident = true,
      .in_subgroup = true,
+     .tests_loaders = true,
      .compressed_flags = WMSM_FLAGS_ARKWORKS,
      .window = 5,
      .threads = 128,
@@ -120,11 +127,46 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .mix = LATE,
      .multiples = LOADER_POINTS,
      .resident = true,
+     .tests_loaders = true,
      .compressed_flags = WMSM_FLAGS_BARRETENBERG,
      .window = 5,
      .threads = 128,
      .caps = {.copies = LOADER_COPIES / 2}},
+    /* The sort by bins: whole tiles and a part of one, of two MSMs. */
+    {.terms = KNOWN_TERMS,
+     .msms = {{0, 300}, {700, KNOWN_TERMS - 700}},
+     .mix = THIN,
+     .resident = true,
+     .in_subgroup = true,
+     .window = 10,
+     .threads = 128,
+     .caps = {.bins = 128}},
+    /* Hundreds of short tiles, and a bin that overflows both the list and the entries of `gather`.
+     */
+    {.terms = KNOWN_TERMS,
+     .msms = {{0, KNOWN_TERMS}},
+     .mix = ONE_BIN,
+     .resident = true,
+     .window = 13,
+     .threads = 512,
+     .caps = {.bins = FEW_BINS, .tile = 16, .pass_windows = 10}},
+    /* The same sort on every second multiple. */
+    {.terms = 3 * LOADER_CHUNK,
+     .msms = {{10, 3 * LOADER_CHUNK - 10}},
+     .mix = THIN,
+     .multiples = LOADER_POINTS,
+     .resident = true,
+     .tests_loaders = true,
+     .compressed_flags = WMSM_FLAGS_ARKWORKS,
+     .window = 5,
+     .threads = 128,
+     .caps = {.bins = FEW_BINS, .tile = 256, .copies = LOADER_COPIES / 2}},
 };
+
+unsigned known_run_subjects(unsigned index) {
+    return (runs[index].tests_loaders ? TESTS_LOADERS : 0U) |
+           (runs[index].caps.bins ? TESTS_BINS : 0U);
+}
 
 static uint32_t random_below(uint64_t *state, uint32_t bound) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -211,6 +253,11 @@ static void make_scalar(const struct group *group, enum scalar_mix mix, size_t i
             scalar[place] = (uint8_t)random_below(random, 256);
         }
     }
+    if (mix == ONE_BIN && random_below(random, 16)) {
+        const uint32_t size = 1 + CROWDED_BIN * BIN_KEYS + random_below(random, BIN_KEYS);
+        scalar[0] = (uint8_t)size;
+        scalar[1] = (uint8_t)(size >> 8);
+    }
 }
 
 /* The loaders spend hundreds of additions on a finite point, so most of their bases are the
@@ -224,7 +271,7 @@ static uint8_t choose_loader_kind(enum scalar_mix mix, size_t index, uint64_t *r
 
 static uint8_t choose_kind(unsigned run, size_t index, uint64_t *random) {
     const enum scalar_mix mix = runs[run].mix;
-    if (run >= FIRST_LOADER_RUN) return choose_loader_kind(mix, index, random);
+    if (runs[run].tests_loaders) return choose_loader_kind(mix, index, random);
     if (mix == CROWDED && !has_full_length(mix, index))
         return (uint8_t)(KIND_P + random_below(random, 4));
     const uint32_t draw = random_below(random, 7);
@@ -251,7 +298,7 @@ static void make_triples(struct known_answer *answer, const struct known_run *ru
     enum { WINDOWS = 32, BUCKETS = 24 };
     const unsigned bits = bits_per_copy(answer->load.source.group, run->in_subgroup, 1);
     const struct windows windows = windows_cut(bits, (unsigned)divide_up(bits, run->window), false);
-    memset(answer->scalars, 0, sizeof answer->scalars);
+    memset(answer->scalars, 0, (size_t)run->terms * SCALAR_BYTES);
     for (size_t i = 0; i < run->terms; i++)
         answer->kinds[i] = kind_of_multiple(1 + i % MOST_MULTIPLES);
     for (unsigned window = 0; window < WINDOWS; window++) {
@@ -340,7 +387,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
                               loader_set loaders, unsigned index, wmsm_error *error) {
     const struct group *group = variant->group;
     const struct known_run *run = &runs[index];
-    if (index < FIRST_LOADER_RUN) loaders = 0;
+    if (!run->tests_loaders) loaders = 0;
     answer->resident = run->resident;
     answer->load = (struct gpu_load){
         .variant = *variant,
@@ -362,7 +409,7 @@ wmsm_status known_answer_init(struct known_answer *answer, const struct variant 
     *msm = (struct gpu_msm){
         .variant = *variant,
         .batch = {.group = group, .in_subgroup = run->in_subgroup, .msms = answer->terms},
-        .density = run->sparse ? 0 : 1,
+        .sample.density = run->sparse ? 0 : 1,
         .streamed = answer->load.source,
         .caps = run->caps,
     };
@@ -387,7 +434,16 @@ static bool same_point(const struct group *group, const group_point *a, const gr
     return memcmp(first, second, group_host_point_bytes(group)) == 0;
 }
 
+/* Sums skip the search for identities on the word of this count. */
+static bool identities_are_counted(const struct known_answer *answer) {
+    uint32_t identities = 0;
+    for (size_t i = 0; i < answer->load.source.count; i++)
+        identities += answer->kinds[i] == KIND_IDENTITY;
+    return !answer->msm.resident.points || answer->msm.resident.identities == identities;
+}
+
 bool known_answer_matches(const struct known_answer *answer) {
+    if (!identities_are_counted(answer)) return false;
     for (size_t i = 0; i < answer->msm.batch.count; i++)
         if (!same_point(answer->msm.batch.group, &answer->sums[i], &answer->expected[i]))
             return false;

@@ -6,10 +6,13 @@
 
 #include "msm/gpu/sum.h"
 
-enum { KNOWN_TERMS = 860, KNOWN_MSMS = 3, KNOWN_KINDS = 212 }; /* the most in a run */
+enum { KNOWN_TERMS = 9600, KNOWN_MSMS = 3, KNOWN_KINDS = 212 }; /* the most in a run */
+enum { KNOWN_RUNS = 10 };
 
-/* The runs before FIRST_LOADER_RUN test what every job needs; the others, the optional loaders. */
-enum { FIRST_LOADER_RUN = 5, KNOWN_RUNS = 7 };
+/* What a run tests: the kernels of every job, or with them some that not all jobs need. */
+enum { TESTS_LOADERS = 1, TESTS_BINS = 2 };
+
+unsigned known_run_subjects(unsigned index);
 
 /* One run. It points into itself, so it must not move. */
 struct known_answer {

@@ -139,8 +139,8 @@ static wmsm_status advance(struct load_task *load, wmsm_error *error) {
     TRY(recorder_read(recorder, &counters, NULL, error));
     run_done_reading(&recorder->run);
     if (counters.first_bad != UINT32_MAX) return explain(load, counters.first_bad, error);
-    *load->result =
-        (struct gpu_bases){load->points, plan->variant.field, plan->copies, plan->in_subgroup};
+    *load->result = (struct gpu_bases){load->points, plan->variant.field, plan->copies,
+                                       plan->in_subgroup, counters.identities};
     load->points = NULL;
     return WMSM_OK;
 }

@@ -13,7 +13,7 @@ struct variant_test {
     struct gpu *gpu;
     struct variant variant;
     loader_set loaders;
-    bool in_edwards_form;
+    bool in_edwards_form, only_loaders_are_new;
     unsigned run, flaw; /* the next to pass */
     struct task *loading, *converting, *summing;
     struct gpu_sums sums;
@@ -81,10 +81,17 @@ static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
     return status == WMSM_ERROR_POINT ? WMSM_OK : status;
 }
 
+/* The sort is the same in Edwards form, so one kind is enough there. */
+static bool is_due(const struct variant_test *test, unsigned run) {
+    const unsigned subjects = known_run_subjects(run);
+    if (subjects & TESTS_BINS && (!test->variant.gathers || test->in_edwards_form)) return false;
+    return subjects & TESTS_LOADERS ? test->loaders != 0 : !test->only_loaders_are_new;
+}
+
 static wmsm_status step(struct task *task, wmsm_error *error) {
     struct variant_test *test = (struct variant_test *)task;
-    for (; test->run < (test->loaders ? KNOWN_RUNS : FIRST_LOADER_RUN); test->run++)
-        TRY(check_run(test, error));
+    for (; test->run < KNOWN_RUNS; test->run++)
+        if (is_due(test, test->run)) TRY(check_run(test, error));
     for (; test->flaw < FLAWS; test->flaw++) TRY(check_refusal(test, error));
     return WMSM_OK;
 }
@@ -112,9 +119,9 @@ static wmsm_status start(struct gpu *gpu, const struct selftest *selftest, struc
     test->in_edwards_form = selftest->set.subject != variant->group;
     if (test->in_edwards_form) {
         (void)edwards_precompile(gpu, variant);
-        test->flaw = FLAWS;                                    /* it decodes nothing */
-    } else if (verdicts_find(gpu->verdicts, &selftest->set)) { /* only the loaders are new */
-        test->run = FIRST_LOADER_RUN;
+        test->flaw = FLAWS; /* it decodes nothing */
+    } else if (verdicts_find(gpu->verdicts, &selftest->set)) {
+        test->only_loaders_are_new = true;
         test->flaw = FIRST_LOADER_FLAW;
     }
     *task = &test->task;

@@ -56,8 +56,10 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .additions = gpu_submission_additions(gpu) / variant_addition_cost(&msm->variant),
         .msms = msm->batch.msms,
         .msm_count = msm->batch.count,
-        .density = msm->density,
+        .density = msm->sample.density,
+        .is_spread = msm->sample.is_spread,
         .in_subgroup = resident->copies > 1 ? resident->in_subgroup : msm->batch.in_subgroup,
+        .points_are_finite = resident->points && !resident->identities,
         .copies = MAX(resident->copies, 1),
         .streamed_point_bytes = resident->points ? 0 : msm->streamed.layout.bytes,
         .kernels_read_uploads = gpu->device->kernels_read_uploads,
@@ -160,7 +162,7 @@ static wmsm_status send_scalars(struct sum_task *t, wmsm_error *error) {
     TRY(run_write(&recorder->run, recorder_buffer(recorder, BUFFER_PIECES), 0, t->pieces,
                   chunk->piece_count * sizeof *t->pieces, error));
     if (is_sparse(&t->plan.input)) TRY(recorder_count_digits(recorder, error));
-    plan_chunk_steps(&t->plan, &t->pass, chunk, upload, &recorder->steps);
+    plan_chunk_steps(&t->plan, &t->pass, chunk, t->pieces, upload, &recorder->steps);
     TRY(run_submit(&recorder->run, error));
 
     pool_stand_by(t->gpu->pool, t->gpu->family->polling_ms);
@@ -176,7 +178,7 @@ static wmsm_status start_over_as_dense(struct sum_task *t, wmsm_error *error) {
         return fail(error, WMSM_ERROR_DEVICE, "the GPU counted more digits than there are");
     run_done_reading(&t->recorder.run);
     run_close(&t->recorder.run);
-    t->msm.density = 1;
+    t->msm.sample.density = 1;
     t->task.submitted = false;
     t->phase = COMPILING;
     return WMSM_OK;
@@ -196,7 +198,8 @@ static wmsm_status read_pass(struct sum_task *t, wmsm_error *error) {
                     error));
     gpu->host_ms[WMSM_STAGE_FINISH] += clock_ms() - before;
     run_done_reading(&t->recorder.run);
-    t->additions += (double)t->pass.terms * t->pass.window_count * t->plan.copies * t->msm.density;
+    t->additions +=
+        (double)t->pass.terms * t->pass.window_count * t->plan.copies * t->msm.sample.density;
     t->phase = NEXT_PASS;
     return WMSM_OK;
 }

@@ -10,7 +10,7 @@
 struct gpu_msm {
     struct variant variant; /* with the limb layout that resident bases were loaded in */
     struct msm_batch batch;
-    double density;               /* from scalars_density */
+    struct scalar_sample sample;
     struct gpu_bases resident;    /* or none, and then the bases are streamed: */
     struct point_source streamed; /* points that are known to decode */
     struct plan_caps caps;

@@ -27,7 +27,7 @@ struct share {
 struct compute_job {
     wmsm_job job;
     struct request request;
-    double density;
+    struct scalar_sample sample;
     bool sums_montgomery;  /* a GPU sums the scalars in their Montgomery form */
     struct task *moving;   /* a vector of scalars, to the device that sums */
     struct share shares[]; /* for each adapter; the CPU uses the first one's sums */
@@ -48,14 +48,14 @@ static wmsm_status begin(wmsm_job *job, struct demand *demand, wmsm_error *error
     if (!compute->shares->sums.points) return fail_memory(error);
 
     const wmsm_device device = job->context->options.device;
-    if (device != WMSM_DEVICE_CPU) compute->density = scalars_density(batch);
+    if (device != WMSM_DEVICE_CPU) compute->sample = scalars_sample(batch);
     compute->sums_montgomery =
-        montgomery_sum_pays(batch, compute->density, pool_size(job->context->pool));
+        montgomery_sum_pays(batch, compute->sample.density, pool_size(job->context->pool));
     if (device == WMSM_DEVICE_AUTO)
-        demand->work =
-            (struct work){work_class_of(WORK_MSM, batch->group->element_bytes, batch->group->degree,
-                                        (double)request->terms * compute->density),
-                          cpu_forecast_ms(pool_size(job->context->pool), batch, compute->density)};
+        demand->work = (struct work){
+            work_class_of(WORK_MSM, batch->group->element_bytes, batch->group->degree,
+                          (double)request->terms * compute->sample.density),
+            cpu_forecast_ms(pool_size(job->context->pool), batch, compute->sample.density)};
     return WMSM_OK;
 }
 
@@ -63,7 +63,7 @@ static wmsm_status gpu_forecast(wmsm_job *job, struct adapter *adapter, struct p
                                 wmsm_error *error) {
     const struct compute_job *compute = (struct compute_job *)job;
     const struct request *request = &compute->request;
-    const struct msm_sizes sizes = msm_sizes_of(&request->batch, compute->density);
+    const struct msm_sizes sizes = msm_sizes_of(&request->batch, compute->sample.density);
     return base_set_forecast(&request->bases->set, adapter, &request->tuning, &sizes, prospect,
                              error);
 }
@@ -92,7 +92,7 @@ static wmsm_status cut_share(struct compute_job *compute, uint32_t position, wms
     if (!share->sums.points) share->sums.points = malloc(batch->count * sizeof(group_point));
     if (!share->terms || !share->sums.points) return fail_memory(error);
     /* Sparse scalars vary too much for their times to be compared. */
-    if (compute->job.adapter_count == 1 && is_dense(compute->density))
+    if (compute->job.adapter_count == 1 && is_dense(compute->sample.density))
         share->readiness.measurement.shape =
             (struct job_shape){compute->request.terms, batch->count};
     batch_cut(batch, share_start(compute, position), share_start(compute, position + 1),
@@ -104,7 +104,7 @@ static wmsm_status cut_share(struct compute_job *compute, uint32_t position, wms
 static bool tuned_window_holds(const struct selection *selection, const struct gpu_msm *msm) {
     if (!selection->tuned_window || selection->variant.window) return false;
     const uint64_t count = msm->batch.msms[0].count, tuned = 1ULL << selection->tuned_log_count;
-    return msm->batch.count == 1 && msm->resident.copies <= 1 && is_dense(msm->density) &&
+    return msm->batch.count == 1 && msm->resident.copies <= 1 && is_dense(msm->sample.density) &&
            2 * count > tuned && count < 2 * tuned;
 }
 
@@ -113,7 +113,7 @@ static wmsm_status start_sum(struct compute_job *compute, struct adapter *adapte
     struct share *share = &compute->shares[adapter->position];
     struct selection *selection = &share->readiness.selection;
     struct gpu_msm msm = base_set_msm(&compute->request.bases->set, adapter, &share->readiness,
-                                      &compute->request.batch, compute->density);
+                                      &compute->request.batch, compute->sample);
     msm.batch.msms = share->terms;
     share->in_edwards_form = msm.form != NULL;
     if (compute->sums_montgomery) msm.batch.layout.montgomery_bits = 0;

@@ -23,11 +23,21 @@ enum kernel_id {
     KERNEL_SEGMENT_SUMS,
     KERNEL_COMBINE,
     KERNEL_EXPORT,
+    KERNEL_PARTITION,
+    KERNEL_GATHER,
     KERNELS
 };
 
+enum { ENTRY_BYTES = 8 }; /* of the stream that the accumulators read */
+
 /* Per thread of parts/tile.wgsl: the entries that it loads, and the bins that it counts in. */
 enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
+
+/* Per thread of partition.wgsl: its scalars, and the bins that it may count in. Per thread of
+ * gather.wgsl: the runs that it may list. */
+enum { PARTITION_SCALARS = 4, PARTITION_BINS = 2, GATHER_RUNS = 2 };
+
+enum { GATHER_BINS = 4 }; /* that one workgroup takes in turn */
 
 /* The threads that share one addition in the merge and the reduction: see parts/team.wgsl. */
 enum { TEAM_THREADS = 4 };
@@ -42,15 +52,18 @@ struct kernel_info {
 extern const struct kernel_info kernel_infos[KERNELS];
 
 /* The indices of a shader's options. Its subject is the group, if the kernel is arithmetic. */
-enum { OPTION_COOP_G, OPTION_UNROLLED, OPTION_FETCHES };
+enum { OPTION_COOP_G, OPTION_UNROLLED, OPTION_FETCHES, OPTION_GROUPED = OPTION_COOP_G };
 
 enum kernel_id accumulator_kernel(wmsm_accumulator accumulator);
 
 uint32_t kernel_workgroup_size(enum kernel_id kernel, const wmsm_limits *limits);
 
+/* How many entries of a bin fit the gather kernel's workgroup memory. */
+uint32_t gather_capacity(const wmsm_limits *limits);
+
 /* The bytes of workgroup memory that the module declares. */
-uint32_t kernel_workgroup_memory(enum kernel_id kernel, uint32_t workgroup_size,
-                                 uint32_t coordinate_bytes, uint32_t coop_g);
+uint32_t kernel_workgroup_memory(enum kernel_id kernel, const struct shader *shader,
+                                 uint32_t coordinate_bytes);
 
 /* Zeroes the settings that this kernel ignores, so that equal modules compare equal. */
 struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const struct group *group,

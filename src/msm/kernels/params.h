@@ -9,12 +9,31 @@ struct clear_params {
     uint32_t words, threads;
 };
 
-struct digits_params {
+struct cutting_params {
     uint32_t order[8];
-    uint32_t reduces, scalar_count, piece_count;
-    uint32_t copies, copy_step, digits_each, base_quads, marker_quad;
-    uint32_t windows, first_long, short_bits, short_radix, short_keys, long_keys;
-    uint32_t first_window, window_count, sparse, room;
+    uint32_t reduces, copies, copy_step, base_quads, marker_quad;
+    uint32_t windows, first_long, short_bits, short_radix, first_window, window_count, unused;
+};
+
+struct digits_params {
+    struct cutting_params cutting;
+    uint32_t scalar_count, piece_count, digits_each, short_keys, long_keys, sparse, room;
+};
+
+struct binning_params {
+    uint32_t bins, bin_bits, window_tiles, tile_quads;
+    uint32_t top_window, first_long, short_slot_bits, long_slot_bits;
+};
+
+struct partition_params {
+    struct cutting_params cutting;
+    struct binning_params binning;
+    uint32_t first_scalar, count, first_base, starts_stream, rows, copies_used;
+};
+
+struct gather_params {
+    struct binning_params binning;
+    uint32_t tile_scale, copies_scale, first_base, tile_bases, first_key, short_keys, long_keys;
 };
 
 struct tile_params {
@@ -76,6 +95,8 @@ union msm_params {
     struct multiples_params multiples;
     struct clear_params clear;
     struct digits_params digits;
+    struct partition_params partition;
+    struct gather_params gather;
     struct tile_params tile;
     struct scan_params scan;
     struct slices_params slices;

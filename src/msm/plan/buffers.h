@@ -41,7 +41,7 @@ extern const struct role_info role_infos[BUFFERS];
 
 /* The tally's counters, as in parts/tally.wgsl. */
 struct msm_counters {
-    uint32_t sorted, added, first_bad, overflowed, lengths[6];
+    uint32_t sorted, added, first_bad, overflowed, identities, lengths[6], unused[3];
 };
 
 /* As in digits.wgsl: the part of one MSM that lies in a chunk. */

@@ -4,9 +4,10 @@
 
 #include "base/integer.h"
 #include "msm/plan/bases.h"
+#include "msm/plan/bins.h"
 #include "msm/plan/shapes.h"
 
-enum { MAX_ENTRIES = 1 << 27, MAX_KEYS = 1 << 27, ENTRY_BYTES = 8 };
+enum { MAX_ENTRIES = 1 << 27, MAX_KEYS = 1 << 27 };
 
 static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
     uint64_t total = slices;
@@ -15,6 +16,20 @@ static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
         total += slices;
     }
     return total;
+}
+
+static void size_sort_buffers(struct plan *plan) {
+    uint64_t *bytes = plan->bytes;
+    bytes[BUFFER_ENTRIES_1] = plan_entries(plan) * ENTRY_BYTES;
+    if (plan->gathers) {
+        const struct binning binning = binning_of(plan, plan->max_chunk);
+        const uint64_t tiles = (uint64_t)binning.columns * plan->copies * plan->pass_windows;
+        bytes[BUFFER_ENTRIES_0] = tiles * binning.tile_scalars * sizeof(uint32_t);
+        bytes[BUFFER_CURSORS] = tiles * binning.bins * sizeof(uint32_t);
+    } else {
+        bytes[BUFFER_ENTRIES_0] = bytes[BUFFER_ENTRIES_1];
+        bytes[BUFFER_COUNTS] = bytes[BUFFER_CURSORS] = plan_keys(plan) * sizeof(uint32_t);
+    }
 }
 
 static void size_buffers(struct plan *plan) {
@@ -35,8 +50,7 @@ static void size_buffers(struct plan *plan) {
     for (unsigned i = 0; i < plan->uploads; i++) bytes[BUFFER_UPLOAD_0 + i] = bytes[BUFFER_INPUT];
     bytes[BUFFER_PIECES] = plan->pass_msms * sizeof(struct piece);
     if (streams) bytes[BUFFER_BASES] = (uint64_t)plan->max_chunk * base_bytes(input->variant.group);
-    bytes[BUFFER_ENTRIES_0] = bytes[BUFFER_ENTRIES_1] = plan_entries(plan) * ENTRY_BYTES;
-    bytes[BUFFER_COUNTS] = bytes[BUFFER_CURSORS] = keys * sizeof(uint32_t);
+    size_sort_buffers(plan);
     bytes[BUFFER_HEAD_KEYS] = heads * sizeof(uint32_t);
     if (input->variant.stream_s) bytes[BUFFER_WALKERS] = slices * 3 * point.vectors;
     if (input->variant.accumulator != WMSM_ACCUMULATOR_XYZZ)

@@ -71,7 +71,7 @@ static wmsm_status record_steps(wmsm_plan *out, const struct plan *plan, struct 
                 TRY(end_submission(&lister));
                 loaded = chunk.segment;
             }
-            plan_chunk_steps(plan, &pass, &chunk, BUFFER_UPLOAD_0, &lister.steps);
+            plan_chunk_steps(plan, &pass, &chunk, pieces, BUFFER_UPLOAD_0, &lister.steps);
             TRY(end_submission(&lister));
         }
         plan_reduce_steps(plan, &pass, 0, &lister.steps);
@@ -119,7 +119,8 @@ static wmsm_status describe_input(wmsm_plan *out, const struct group *group,
     if (named_only && tuning.field == WMSM_FIELD_WIDE) adapter.int64 = 1;
     adapter = adapter_restrict(&adapter, query->limits);
 
-    *input = (struct plan_input){.limbs = limbs, .limits = adapter.limits, .density = 1};
+    *input = (struct plan_input){
+        .limbs = limbs, .limits = adapter.limits, .density = 1, .is_spread = true};
     TRY(variant_choose(group, &adapter, &tuning, &input->variant, error));
     TRY(group_limbs(group, input->variant.field, limbs, error));
     const struct family *family = family_find(&adapter);

@@ -16,6 +16,8 @@
 struct plan_caps {
     uint32_t pass_windows;
     uint32_t level_bits; /* the most key bits that one level sorts */
+    uint32_t bins;       /* in a window; the sort is then by bins, however few the terms */
+    uint32_t tile;       /* the scalars in a tile of that sort */
     uint32_t slice;      /* the fewest entries in a slice */
     uint32_t digits;     /* the capacity of a sparse stream */
     uint32_t copies;     /* the number of precomputed copies to use */
@@ -33,7 +35,9 @@ struct plan_input {
     const struct msm_terms *msms;
     uint32_t msm_count;
     double density;
+    bool is_spread; /* see struct scalar_sample */
     bool in_subgroup;
+    bool points_are_finite; /* none is the identity */
     uint32_t copies;
     uint32_t streamed_point_bytes; /* 0 if the bases are resident */
     bool kernels_read_uploads;
@@ -47,13 +51,15 @@ struct plan {
     uint32_t copies; /* copies of each base in use; it divides input.copies */
     struct windows windows;
     uint32_t pass_msms, pass_windows; /* the most in a pass */
-    uint32_t first_chunk, max_chunk;  /* in scalars */
-    double growth;                    /* of a chunk over the one before it */
-    uint32_t threads;                 /* the most GPU threads in the accumulator */
-    uint32_t uploads;                 /* upload buffers */
-    uint32_t vectors;                 /* MSMs whose scalars lie on the device already */
-    uint64_t most_digits;             /* the expected bound on a sparse pass's non-zero digits */
-    bool fetches;                     /* each chunk's accumulator also uploads the next chunk */
+    /* In scalars. Chunks grow from the first to the level, and only the last may be longer. */
+    uint32_t first_chunk, level_chunk, max_chunk;
+    double growth;        /* of a chunk over the one before it */
+    uint32_t threads;     /* the most GPU threads in the accumulator */
+    uint32_t uploads;     /* upload buffers */
+    uint32_t vectors;     /* MSMs whose scalars lie on the device already */
+    uint64_t most_digits; /* the expected bound on a sparse pass's non-zero digits */
+    bool fetches;         /* each chunk's accumulator also uploads the next chunk */
+    bool gathers;         /* it sorts by bins, and not by levels */
     uint64_t segment_points;
     uint64_t bytes[BUFFERS];
 };
@@ -96,7 +102,7 @@ uint64_t piece_first_term(const struct plan *plan, const struct pass *pass,
 bool chunk_is_fetched(const struct plan *plan, const struct chunk *chunk);
 
 void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const struct chunk *chunk,
-                      enum buffer_role upload, struct steps *steps);
+                      const struct piece *pieces, enum buffer_role upload, struct steps *steps);
 /* `seal` masks the exported words. */
 void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_t seal,
                        struct steps *steps);

@@ -6,14 +6,24 @@
 #include "base/error.h"
 #include "base/integer.h"
 #include "msm/plan/bases.h"
+#include "msm/plan/bins.h"
 #include "msm/plan/fit.h"
 #include "msm/plan/ramp.h"
 #include "msm/plan/shapes.h"
 
 enum {
-    SMALLEST_ROOM = 1 << 14, /* digits in a sparse stream; fewer would save nothing */
-    COMPACT_KEYS = 4,        /* buckets per thread past which the compact layout of rows pays */
+    LEAST_GATHERED_TERMS = 3 << 17, /* in each MSM, for the sort by bins */
+    SMALLEST_ROOM = 1 << 14,        /* digits in a sparse stream; fewer would save nothing */
+    COMPACT_KEYS = 4, /* buckets per thread past which the compact layout of rows pays */
 };
+
+/* Of sorting one entry, in additions. The sort by bins is up to twice as fast, but pays for each
+ * run. */
+static double sort_cost(const struct plan *plan) {
+    if (!plan->gathers) return 0.05;
+    const struct binning binning = binning_of(plan, plan->max_chunk);
+    return 0.02 + 0.04 * binning.bins / binning.tile_scalars;
+}
 
 /* Estimates the plan's time, in mixed additions on a busy device. Each step that depends on the one
  * before it is priced as half an addition in every thread that runs at once. */
@@ -30,7 +40,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double entries = (double)terms * plan->copies * plan->windows.count;
 
     const double slices = slicing_of(plan, plan_entries(plan)).slices;
-    const double sort_and_add = entries * (0.05 + input->density);
+    const double sort_and_add = entries * (sort_cost(plan) + input->density);
     const double upload = (plan->uploads ? 4 : 0.1) * window_passes * (double)terms;
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
@@ -60,11 +70,13 @@ struct search {
     const struct plan_input *input;
     uint64_t terms;
     uint32_t vectors;
+    bool may_gather;
     double cost; /* of the best plan so far */
     struct plan *best;
 };
 
-static struct plan largest_plan(const struct search *search, uint32_t copies, unsigned windows) {
+static struct plan largest_plan(const struct search *search, uint32_t copies, unsigned windows,
+                                bool gathers) {
     const struct plan_input *input = search->input;
     const uint64_t terms = search->terms;
     const uint32_t vectors = search->vectors;
@@ -77,6 +89,7 @@ static struct plan largest_plan(const struct search *search, uint32_t copies, un
         .pass_windows = input->caps.pass_windows ? MIN(input->caps.pass_windows, windows) : windows,
         .threads = input->variant.threads,
         .vectors = vectors,
+        .gathers = gathers,
         .most_digits = most_digits(input, windows * copies, terms),
         .fetches = input->kernels_read_uploads && !vectors && !input->streamed_point_bytes &&
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
@@ -97,9 +110,8 @@ static wmsm_status check_workgroups(const struct plan_input *input, wmsm_error *
         return fail(error, WMSM_ERROR_LIMIT, "the device's workgroups have fewer than %d threads",
                     2 * TEAM_THREADS);
     for (enum kernel_id kernel = 0; kernel < KERNELS; kernel++) {
-        const uint32_t bytes = kernel_workgroup_memory(
-            kernel, variant_shader(variant, kernel, &input->limits).workgroup_size,
-            coordinate_bytes, variant->coop_g);
+        const struct shader shader = variant_shader(variant, kernel, &input->limits);
+        const uint32_t bytes = kernel_workgroup_memory(kernel, &shader, coordinate_bytes);
         if (bytes > input->limits.max_workgroup_storage_size)
             return fail(error, WMSM_ERROR_LIMIT,
                         "%s needs %u bytes of workgroup memory, and the device has %u",
@@ -113,6 +125,22 @@ static unsigned smallest_window(const struct variant *variant) {
     return variant->window ? variant->window : WMSM_MIN_WINDOW;
 }
 
+static void try_plan(struct search *search, struct plan plan) {
+    if (plan.gathers && !binning_most_scalars(&plan)) return;
+    if (!plan_fit(&plan) || cost_of(&plan, search->terms) >= search->cost) return;
+    search->cost = cost_of(&plan, search->terms);
+    *search->best = plan;
+}
+
+/* The sort by bins is right for any scalars, but slow for crowded bins, and it gains only on long
+ * sums. */
+static bool may_gather(const struct plan_input *input) {
+    if (input->caps.bins) return true;
+    for (uint32_t i = 0; i < input->msm_count; i++)
+        if (input->msms[i].count < LEAST_GATHERED_TERMS) return false;
+    return input->variant.gathers && input->is_spread;
+}
+
 static void try_windows(struct search *search, uint32_t copies) {
     const struct plan_input *input = search->input;
     const uint64_t points = search->terms * copies;
@@ -123,10 +151,8 @@ static void try_windows(struct search *search, uint32_t copies) {
     for (unsigned window = widest; window >= smallest_window(&input->variant); window--) {
         const unsigned count = (unsigned)divide_up(bits_with(input, copies), window);
         if ((double)points * count * input->density > search->cost) break;
-        struct plan candidate = largest_plan(search, copies, count);
-        if (!plan_fit(&candidate) || cost_of(&candidate, search->terms) >= search->cost) continue;
-        search->cost = cost_of(&candidate, search->terms);
-        *search->best = candidate;
+        if (search->may_gather) try_plan(search, largest_plan(search, copies, count, true));
+        if (!input->caps.bins) try_plan(search, largest_plan(search, copies, count, false));
     }
 }
 
@@ -141,7 +167,8 @@ static void try_copies(struct search *search) {
 wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
     const struct variant *variant = &input->variant;
     TRY(check_workgroups(input, error));
-    struct search search = {.input = input, .cost = INFINITY, .best = plan};
+    struct search search = {
+        .input = input, .may_gather = may_gather(input), .cost = INFINITY, .best = plan};
     for (uint32_t i = 0; i < input->msm_count; i++) {
         search.terms += input->msms[i].count;
         search.vectors += input->msms[i].vector != NULL;
@@ -159,7 +186,9 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
             "of %" PRIu64 " bytes",
             smallest_window(variant), binding_limit(&input->limits));
 
-    plan->first_chunk = MIN(plan->first_chunk, plan->max_chunk); /* which may have shrunk */
+    /* The largest chunk may have shrunk. */
+    plan->first_chunk = MIN(plan->first_chunk, plan->max_chunk);
+    plan->level_chunk = MIN(plan->level_chunk, plan->max_chunk);
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);
     if (input->streamed_point_bytes) plan->segment_points = plan->max_chunk;
     return WMSM_OK;

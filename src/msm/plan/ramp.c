@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "gpu/run.h"
 #include "msm/plan/bases.h"
+#include "msm/plan/bins.h"
 #include "msm/plan/shapes.h"
 
 enum {
@@ -22,28 +23,54 @@ static const double LEAST_GPU_MS_A_TERM = 6e-6;
 static const double HOST_OVER_STAGING = 1.25;
 
 struct ramp {
-    uint64_t first, largest;
+    uint64_t first, level, largest;
     double growth;
     uint32_t uploads;
 };
 
+/* What the segments of resident bases, and the sort, allow. */
+static uint64_t longest_chunk(const struct plan *plan) {
+    const struct plan_input *input = &plan->input;
+    const uint64_t sorted = plan->gathers ? binning_most_scalars(plan) : UINT64_MAX;
+    if (input->streamed_point_bytes) return sorted;
+    return MIN(sorted, segment_points(input->variant.group, &input->limits, input->copies));
+}
+
+/* The longest chunk that plan_next_chunk cuts, if the last may pass the level by a quarter. */
+static uint64_t largest_of(const struct ramp *ramp, uint64_t terms) {
+    uint64_t size = ramp->first, largest = 0;
+    while (terms > MIN(2 * size, ramp->level + ramp->level / 4)) {
+        terms -= largest = size;
+        size = MIN((uint64_t)ceil(ramp->growth * (double)size), ramp->level);
+    }
+    return MAX(largest, terms);
+}
+
 /* Several threads stage scalars at least three times as fast as a GPU adds them. But a fetched
- * chunk is staged during the sum of the chunk two before it, which shows in a long job. Large
- * chunks touch each bucket least often, and half the job keeps the sort's buffers moderate. A
- * buffer is free again when the submission that reads it has ended, and the host stages one upload
- * ahead. */
+ * chunk is staged during the sum of the chunk two before it, which shows from a million terms on.
+ * Large chunks touch each bucket least often. A buffer is free again when the submission that reads
+ * it has ended, and the host stages one upload ahead. */
 static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
-    const bool is_long = plan->fetches && terms > LARGEST_CHUNK;
-    const uint64_t half = MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK);
+    /* Streamed points make all chunks equal, and two of them overlap. */
+    const uint64_t half = MIN(MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
+    if (plan->input.streamed_point_bytes) return (struct ramp){half, half, half, 1, 2};
+
+    const bool is_long = plan->fetches && terms > LONG_CHUNK;
+    /* Three or four chunks make the job, unless their last would be too long. */
+    const uint64_t before_last = is_long ? 1 + 2 + 4 : 1 + 3, last = 9;
+    const uint64_t excess = terms - MIN(terms, longest_chunk(plan));
+    const uint64_t share =
+        MAX(divide_up(terms, before_last + last), divide_up(excess, before_last));
+    struct ramp ramp = {.first = MIN(MAX(share, SMALLEST_CHUNK), 5 * SMALLEST_CHUNK),
+                        .level = LARGEST_CHUNK,
+                        .growth = is_long ? 2 : 3,
+                        .uploads = 2};
     /* On a costly group the host can run further ahead, and each merge costs more. */
-    if (is_long && variant_addition_cost(&plan->input.variant) > 1.5)
-        return (struct ramp){2 * SMALLEST_CHUNK, MIN(half, 2 * LARGEST_CHUNK), 2.3, 3};
-    return (struct ramp){
-        .first = MIN(MAX(terms / FIRST_CHUNK_SHARE, SMALLEST_CHUNK), 4 * SMALLEST_CHUNK),
-        .largest = MIN(half, LARGEST_CHUNK),
-        .growth = is_long ? 2 : 3,
-        .uploads = 2,
-    };
+    if (is_long && terms > LARGEST_CHUNK && variant_addition_cost(&plan->input.variant) > 1.5)
+        ramp = (struct ramp){
+            .first = 2 * SMALLEST_CHUNK, .level = 2 * LARGEST_CHUNK, .growth = 2.3, .uploads = 3};
+    ramp.largest = largest_of(&ramp, terms);
+    return ramp;
 }
 
 /* The GPU's time for a term over a browser's, from 1.4 to 4. The GPU may be twice as fast as its
@@ -63,7 +90,7 @@ static double gpu_over_browser(const struct plan *plan) {
  * browser learns milliseconds late that a buffer is free, and maps it at the size of its last use,
  * so each short chunk gets a buffer of its own. */
 static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
-    const double ratio = gpu_over_browser(plan), growth = sqrt(ratio);
+    const double ratio = gpu_over_browser(plan), growth = fmin((1 + ratio) / 2, 2);
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */
     const double least = ratio < 2 ? SMALLEST_CHUNK / 2 : SMALLEST_CHUNK;
     const double wanted = fmax((double)terms / FIRST_CHUNK_SHARE / fmin(ratio, 2), least);
@@ -78,7 +105,7 @@ static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     const double first = ceil((double)terms / sum);
     const uint64_t largest = MIN((uint64_t)ceil(first * last), LARGEST_CHUNK);
     const uint32_t uploads = largest > LONG_CHUNK ? MIN(chunks, 3) : chunks;
-    return (struct ramp){(uint64_t)first, largest, growth, MAX(uploads, 2)};
+    return (struct ramp){(uint64_t)first, largest, largest, growth, MAX(uploads, 2)};
 }
 
 void ramp_choose(struct plan *plan, uint64_t terms) {
@@ -89,18 +116,18 @@ void ramp_choose(struct plan *plan, uint64_t terms) {
 
     /* Sparse scalars leave too little work to hide an upload behind. */
     if (is_sparse(input) || !stages)
-        ramp = (struct ramp){terms, MIN(terms, LARGEST_CHUNK), 1, stages ? 2 : 0};
+        ramp = (struct ramp){terms, LARGEST_CHUNK, LARGEST_CHUNK, 1, stages ? 2 : 0};
     if (input->streamed_point_bytes) {
-        ramp.first = ramp.largest;
+        ramp.first = ramp.level = ramp.largest;
         ramp.uploads = MAX(ramp.uploads, 3); /* the points need one too */
-    } else {
-        ramp.largest =
-            MIN(ramp.largest, segment_points(input->variant.group, &input->limits, input->copies));
     }
-    if (input->variant.chunk) ramp.first = ramp.largest = input->variant.chunk;
+    ramp.largest = MIN(ramp.largest, longest_chunk(plan));
+    if (input->variant.chunk) ramp.first = ramp.level = ramp.largest = input->variant.chunk;
+    if (plan->gathers) ramp.largest = MIN(ramp.largest, binning_most_scalars(plan));
 
     plan->max_chunk = (uint32_t)MAX(MIN(ramp.largest, terms), 1);
     plan->first_chunk = (uint32_t)MAX(MIN(ramp.first, plan->max_chunk), 1);
+    plan->level_chunk = (uint32_t)MIN(ramp.level, plan->max_chunk);
     plan->growth = ramp.growth;
     plan->uploads = ramp.uploads;
 }

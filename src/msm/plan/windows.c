@@ -38,3 +38,7 @@ unsigned window_first_row(const struct windows *windows, unsigned window) {
 unsigned windows_widest(const struct windows *windows) {
     return windows->short_bits + (windows->first_long < windows->count);
 }
+
+unsigned windows_key_bits(const struct windows *windows) {
+    return windows->row_bits + windows->long_rows - 1;
+}

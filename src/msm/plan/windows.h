@@ -32,4 +32,7 @@ unsigned window_first_row(const struct windows *windows, unsigned window);
 
 unsigned windows_widest(const struct windows *windows);
 
+/* The widest window has 2^this keys. */
+unsigned windows_key_bits(const struct windows *windows);
+
 #endif

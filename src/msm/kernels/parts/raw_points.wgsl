@@ -96,6 +96,8 @@ fn store_base(index: u32, tag: u32, point: Affine, on_curve: bool) {
         atomicMin(&tally.first_bad, params.first_point + index);
     } else if tag != TAG_INFINITY && !affine_is_identity(point) {
         base = base_of(point);
+    } else {
+        atomicAdd(&tally.identities, 1u);
     }
     let slot = (params.first_base + index) * params.copies;
     bases[slot] = base;

@@ -19,7 +19,6 @@ struct Params {
 }
 
 const TILE = 8 * WORKGROUP;
-const SLOTS = 4 * WORKGROUP;
 const SLOT_SHIFT = countLeadingZeros(SLOTS - 1);
 
 // `remaining` counts the entries from this tile on. Unlike the stream's length, it differs in each
@@ -35,7 +34,6 @@ struct Share { low: Four, high: Four, first_bin: u32, first_key: u32 }
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
 
 var<workgroup> opening: Opening;
-var<workgroup> histogram: array<atomic<u32>, SLOTS>;
 
 fn bin_of(key: u32) -> u32 { return shift_right(key, params.shift); }
 
@@ -63,21 +61,6 @@ fn four_at(index: u32) -> Four {
 fn within(four: Four, index_in_tile: u32, remaining: u32) -> Four {
     let positions = 2 * index_in_tile + vec4u(0, 1, 2 * WORKGROUP, 2 * WORKGROUP + 1);
     return Four(select(vec4u(NO_KEY), four.keys, positions < vec4u(remaining)), four.values);
-}
-
-// The four slots of the histogram that this lane looks after.
-fn own_slots(lane: u32) -> vec4u { return lane + WORKGROUP * vec4u(0, 1, 2, 3); }
-
-fn set_slots(slots: vec4u, values: vec4u) {
-    _ = atomicExchange(&histogram[slots.x], values.x);
-    _ = atomicExchange(&histogram[slots.y], values.y);
-    _ = atomicExchange(&histogram[slots.z], values.z);
-    _ = atomicExchange(&histogram[slots.w], values.w);
-}
-
-fn get_slots(slots: vec4u) -> vec4u {
-    return vec4u(atomicLoad(&histogram[slots.x]), atomicLoad(&histogram[slots.y]),
-                 atomicLoad(&histogram[slots.z]), atomicLoad(&histogram[slots.w]));
 }
 
 // Adds to a bin's counter, and returns what it held.
