@@ -17,7 +17,7 @@ struct family_row {
         .reason = "NVIDIA: xyzz, the fastest in our measurements on an H200",                      \
         .accumulator = WMSM_ACCUMULATOR_XYZZ, .coop_g = 1, .stream_s = 8,                          \
         .threads = (multiprocessors)*768, .heavy_wave = (multiprocessors)*256, .workgroup = 128,   \
-        .unrolled = true, .gathers = true, .kernels_read_uploads = true, .polling_ms = 5,          \
+        .unrolled = true, .sorts_by_bins = true, .kernels_read_uploads = true, .polling_ms = 5,    \
         .additions_per_ms = 4e5, .call_ms = 0.6, .start_ms = 2000                                  \
     }
 
@@ -38,7 +38,7 @@ static const struct family_row rows[] = {
       .is_measured = true,
       .workgroup = 128,
       .unrolled = true,
-      .gathers = true,
+      .sorts_by_bins = true,
       .kernels_read_uploads = true,
       .polling_ms = 5,
       .additions_per_ms = 3e6,

@@ -20,7 +20,7 @@ struct family {
     uint32_t short_wave;
     uint32_t workgroup; /* the threads that `xyzz` keeps in step, and twice that if it is heavy */
     bool unrolled;      /* formulas inline each product, where that is faster */
-    bool gathers;       /* long sums of evenly spread scalars are sorted by bins */
+    bool sorts_by_bins; /* that sort is faster here, on long sums of uniform scalars */
     bool kernels_read_uploads; /* kernels may bind upload memory, where WebGPU allows it */
     bool is_measured;          /* all of this row was measured by us, on these very GPUs */
     bool serial_compiles;      /* the driver fails when two compiles overlap */

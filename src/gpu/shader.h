@@ -28,7 +28,7 @@ struct shader {
     wmsm_field layout;
     const void *subject; /* the field or group that it computes in, or NULL */
     const char *subject_name;
-    uint32_t options[3]; /* the kernel's own */
+    uint32_t options[4]; /* the kernel's own */
 };
 
 bool shader_equals(const struct shader *a, const struct shader *b);

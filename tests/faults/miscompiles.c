@@ -15,7 +15,7 @@ static wmsm_error error;
 static const struct double_plan wide_loses_signs = {
     .cpu_ms = 1e9, .marker = "u64", .right = "entry.y >= TOP_BIT", .wrong = "false"};
 static const struct double_plan all_lose_signs = {
-    .cpu_ms = 1e9, .right = "negative != scalar.negative", .wrong = "false"};
+    .cpu_ms = 1e9, .right = "base | sign_of(cutter)", .wrong = "base"};
 
 static wmsm_context *context_under(struct double_plan planted, wmsm_device device,
                                    wmsm_field field) {
@@ -256,7 +256,7 @@ int main(void) {
         cmocka_unit_test(a_slow_gpu_gets_the_same_self_test),
         cmocka_unit_test(the_self_test_reaches_the_fetch),
         REACHES("reduced_scalars", "Difference(opposite, true)", "Difference(opposite, false)"),
-        REACHES("the_top_words_of_scalars", "vec4u(words.high.yzw, 0)", "vec4u()"),
+        REACHES("the_top_words_of_scalars", "vec4u(cutter.rest.high.yzw, 0)", "vec4u()"),
         REACHES("upper_lanes_of_sparse_scalars", "atomicLoad(&claimed) + offset",
                 "select(0u, atomicLoad(&claimed), lane < 32) + offset"),
         REACHES("equal_points", "kind = STEP_TANGENT", "kind = STEP_CANCEL"),

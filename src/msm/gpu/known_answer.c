@@ -434,7 +434,7 @@ static bool same_point(const struct group *group, const group_point *a, const gr
     return memcmp(first, second, group_host_point_bytes(group)) == 0;
 }
 
-/* Sums skip the search for identities on the word of this count. */
+/* Where a load counts no identities, sums do not look for them. */
 static bool identities_are_counted(const struct known_answer *answer) {
     uint32_t identities = 0;
     for (size_t i = 0; i < answer->load.source.count; i++)

@@ -1,4 +1,4 @@
-/* The self-test's sums. Each is small enough for a millisecond, and together they take every kernel
+/* The self-test's sums. Each takes a millisecond or two, and together they take every kernel
  * down every path, in the upper lanes of a later workgroup too. tests/mutants holds them to that.
  */
 #ifndef WMSM_MSM_GPU_KNOWN_ANSWER_H

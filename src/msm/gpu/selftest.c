@@ -81,10 +81,11 @@ static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
     return status == WMSM_ERROR_POINT ? WMSM_OK : status;
 }
 
-/* The sort is the same in Edwards form, so one kind is enough there. */
+/* The Edwards form shares the sort of its Weierstrass curve, which has passed. */
 static bool is_due(const struct variant_test *test, unsigned run) {
     const unsigned subjects = known_run_subjects(run);
-    if (subjects & TESTS_BINS && (!test->variant.gathers || test->in_edwards_form)) return false;
+    if (subjects & TESTS_BINS && (!test->variant.sorts_by_bins || test->in_edwards_form))
+        return false;
     return subjects & TESTS_LOADERS ? test->loaders != 0 : !test->only_loaders_are_new;
 }
 

@@ -52,7 +52,7 @@ struct kernel_info {
 extern const struct kernel_info kernel_infos[KERNELS];
 
 /* The indices of a shader's options. Its subject is the group, if the kernel is arithmetic. */
-enum { OPTION_COOP_G, OPTION_UNROLLED, OPTION_FETCHES, OPTION_GROUPED = OPTION_COOP_G };
+enum { OPTION_COOP_G, OPTION_UNROLLED, OPTION_FETCHES, OPTION_GROUPED };
 
 enum kernel_id accumulator_kernel(wmsm_accumulator accumulator);
 

@@ -20,16 +20,17 @@ fn run(thread: Thread) {
     // On the way down, each bucket is replaced by the sum of those from it up; the last of these is
     // the plain sum. On the way back up, all the others are added. So one sum is in registers at a
     // time, and the addition is inlined once. Where it is written out, a barrier keeps the
-    // workgroup in step, as in accumulate_xyzz.
+    // workgroup in step, as in accumulate_xyzz. The load goes before it, which saves BLS12 a tenth.
     let top = first + params.length - 1;
     var sum = Point();
     if inside { sum = point_unpack(buckets[top]); }
     for (var turn = 1u; turn < 2 * params.length - 1; turn++) {
+        let descends = turn < params.length;
+        let bucket = select(first + turn + 1 - params.length, top - turn, descends);
+        let other = point_unpack(buckets[select(0, bucket, inside)]);
         if UNROLLED { workgroupBarrier(); }
         if inside {
-            let descends = turn < params.length;
-            let bucket = select(first + turn + 1 - params.length, top - turn, descends);
-            sum = point_add(sum, point_unpack(buckets[bucket]));
+            sum = point_add(sum, other);
             if descends { buckets[bucket] = point_pack(sum); }
             if bucket == first {
                 sums[plain] = point_pack(sum);

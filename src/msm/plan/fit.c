@@ -21,7 +21,7 @@ static uint64_t heads_in_all_levels(uint64_t slices, uint32_t fan_in) {
 static void size_sort_buffers(struct plan *plan) {
     uint64_t *bytes = plan->bytes;
     bytes[BUFFER_ENTRIES_1] = plan_entries(plan) * ENTRY_BYTES;
-    if (plan->gathers) {
+    if (plan->sorts_by_bins) {
         const struct binning binning = binning_of(plan, plan->max_chunk);
         const uint64_t tiles = (uint64_t)binning.columns * plan->copies * plan->pass_windows;
         bytes[BUFFER_ENTRIES_0] = tiles * binning.tile_scalars * sizeof(uint32_t);

@@ -79,7 +79,7 @@ void plan_chunk_steps(const struct plan *plan, const struct pass *pass, const st
         const struct element_bytes point = element_bytes(plan);
         const uint64_t keys = stream.keys;
         clear(BUFFER_BUCKETS, keys * point.projective, steps);
-        if (!plan->gathers) clear(BUFFER_COUNTS, keys * sizeof(uint32_t), steps);
+        if (!plan->sorts_by_bins) clear(BUFFER_COUNTS, keys * sizeof(uint32_t), steps);
         if (plan->bytes[BUFFER_RUN_SUMS]) clear(BUFFER_RUN_SUMS, keys * point.affine, steps);
     }
     if (chunk_is_fetched(plan, chunk)) {

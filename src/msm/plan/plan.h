@@ -59,7 +59,7 @@ struct plan {
     uint32_t vectors;     /* MSMs whose scalars lie on the device already */
     uint64_t most_digits; /* the expected bound on a sparse pass's non-zero digits */
     bool fetches;         /* each chunk's accumulator also uploads the next chunk */
-    bool gathers;         /* it sorts by bins, and not by levels */
+    bool sorts_by_bins;   /* and not by levels */
     uint64_t segment_points;
     uint64_t bytes[BUFFERS];
 };

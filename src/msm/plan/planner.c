@@ -12,15 +12,15 @@
 #include "msm/plan/shapes.h"
 
 enum {
-    LEAST_GATHERED_TERMS = 3 << 17, /* in each MSM, for the sort by bins */
-    SMALLEST_ROOM = 1 << 14,        /* digits in a sparse stream; fewer would save nothing */
+    LEAST_BINNED_TERMS = 3 << 17, /* in each MSM, for the sort by bins */
+    SMALLEST_ROOM = 1 << 14,      /* digits in a sparse stream; fewer would save nothing */
     COMPACT_KEYS = 4, /* buckets per thread past which the compact layout of rows pays */
 };
 
 /* Of sorting one entry, in additions. The sort by bins is up to twice as fast, but pays for each
  * run. */
 static double sort_cost(const struct plan *plan) {
-    if (!plan->gathers) return 0.05;
+    if (!plan->sorts_by_bins) return 0.05;
     const struct binning binning = binning_of(plan, plan->max_chunk);
     return 0.02 + 0.04 * binning.bins / binning.tile_scalars;
 }
@@ -70,13 +70,13 @@ struct search {
     const struct plan_input *input;
     uint64_t terms;
     uint32_t vectors;
-    bool may_gather;
+    bool may_sort_by_bins;
     double cost; /* of the best plan so far */
     struct plan *best;
 };
 
 static struct plan largest_plan(const struct search *search, uint32_t copies, unsigned windows,
-                                bool gathers) {
+                                bool sorts_by_bins) {
     const struct plan_input *input = search->input;
     const uint64_t terms = search->terms;
     const uint32_t vectors = search->vectors;
@@ -89,7 +89,7 @@ static struct plan largest_plan(const struct search *search, uint32_t copies, un
         .pass_windows = input->caps.pass_windows ? MIN(input->caps.pass_windows, windows) : windows,
         .threads = input->variant.threads,
         .vectors = vectors,
-        .gathers = gathers,
+        .sorts_by_bins = sorts_by_bins,
         .most_digits = most_digits(input, windows * copies, terms),
         .fetches = input->kernels_read_uploads && !vectors && !input->streamed_point_bytes &&
                    !is_sparse(input) && input->variant.accumulator == WMSM_ACCUMULATOR_XYZZ,
@@ -126,7 +126,7 @@ static unsigned smallest_window(const struct variant *variant) {
 }
 
 static void try_plan(struct search *search, struct plan plan) {
-    if (plan.gathers && !binning_most_scalars(&plan)) return;
+    if (plan.sorts_by_bins && !binning_most_scalars(&plan)) return;
     if (!plan_fit(&plan) || cost_of(&plan, search->terms) >= search->cost) return;
     search->cost = cost_of(&plan, search->terms);
     *search->best = plan;
@@ -134,11 +134,11 @@ static void try_plan(struct search *search, struct plan plan) {
 
 /* The sort by bins is right for any scalars, but slow for crowded bins, and it gains only on long
  * sums. */
-static bool may_gather(const struct plan_input *input) {
+static bool may_sort_by_bins(const struct plan_input *input) {
     if (input->caps.bins) return true;
     for (uint32_t i = 0; i < input->msm_count; i++)
-        if (input->msms[i].count < LEAST_GATHERED_TERMS) return false;
-    return input->variant.gathers && input->is_spread;
+        if (input->msms[i].count < LEAST_BINNED_TERMS) return false;
+    return input->variant.sorts_by_bins && input->is_spread;
 }
 
 static void try_windows(struct search *search, uint32_t copies) {
@@ -151,7 +151,7 @@ static void try_windows(struct search *search, uint32_t copies) {
     for (unsigned window = widest; window >= smallest_window(&input->variant); window--) {
         const unsigned count = (unsigned)divide_up(bits_with(input, copies), window);
         if ((double)points * count * input->density > search->cost) break;
-        if (search->may_gather) try_plan(search, largest_plan(search, copies, count, true));
+        if (search->may_sort_by_bins) try_plan(search, largest_plan(search, copies, count, true));
         if (!input->caps.bins) try_plan(search, largest_plan(search, copies, count, false));
     }
 }
@@ -167,8 +167,10 @@ static void try_copies(struct search *search) {
 wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
     const struct variant *variant = &input->variant;
     TRY(check_workgroups(input, error));
-    struct search search = {
-        .input = input, .may_gather = may_gather(input), .cost = INFINITY, .best = plan};
+    struct search search = {.input = input,
+                            .may_sort_by_bins = may_sort_by_bins(input),
+                            .cost = INFINITY,
+                            .best = plan};
     for (uint32_t i = 0; i < input->msm_count; i++) {
         search.terms += input->msms[i].count;
         search.vectors += input->msms[i].vector != NULL;

@@ -31,7 +31,7 @@ struct ramp {
 /* What the segments of resident bases, and the sort, allow. */
 static uint64_t longest_chunk(const struct plan *plan) {
     const struct plan_input *input = &plan->input;
-    const uint64_t sorted = plan->gathers ? binning_most_scalars(plan) : UINT64_MAX;
+    const uint64_t sorted = plan->sorts_by_bins ? binning_most_scalars(plan) : UINT64_MAX;
     if (input->streamed_point_bytes) return sorted;
     return MIN(sorted, segment_points(input->variant.group, &input->limits, input->copies));
 }
@@ -123,7 +123,7 @@ void ramp_choose(struct plan *plan, uint64_t terms) {
     }
     ramp.largest = MIN(ramp.largest, longest_chunk(plan));
     if (input->variant.chunk) ramp.first = ramp.level = ramp.largest = input->variant.chunk;
-    if (plan->gathers) ramp.largest = MIN(ramp.largest, binning_most_scalars(plan));
+    if (plan->sorts_by_bins) ramp.largest = MIN(ramp.largest, binning_most_scalars(plan));
 
     plan->max_chunk = (uint32_t)MAX(MIN(ramp.largest, terms), 1);
     plan->first_chunk = (uint32_t)MAX(MIN(ramp.first, plan->max_chunk), 1);

@@ -26,7 +26,8 @@ struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32
                            .keys = keys,
                            .entries = (uint32_t)stream_room(plan, scalars, pass->window_count),
                            .bits = bits,
-                           .levels = plan->gathers ? 1 : (unsigned)divide_up(bits, level_bits)};
+                           .levels =
+                               plan->sorts_by_bins ? 1 : (unsigned)divide_up(bits, level_bits)};
 }
 
 static struct cutting_params cutting_of(const struct stream *stream) {
@@ -179,7 +180,7 @@ static void sort_by_bins(const struct stream *stream, const struct piece *piece,
 
 void sort_steps(const struct stream *stream, const struct chunk *chunk, const struct piece *pieces,
                 struct steps *steps) {
-    if (!stream->plan->gathers) {
+    if (!stream->plan->sorts_by_bins) {
         sort_by_levels(stream, chunk, steps);
         return;
     }

@@ -62,7 +62,7 @@ wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapte
         .accumulator = accumulator,
         .window = tuning->window,
         .chunk = tuning->chunk,
-        .gathers = family->gathers,
+        .sorts_by_bins = family->sorts_by_bins,
     };
     variant->unrolled = family->unrolled && unrolling_pays(variant);
     fit_to_registers(variant, family);

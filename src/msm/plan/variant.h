@@ -21,7 +21,7 @@ struct variant {
     uint32_t workgroup;     /* of the kernels that keep in step; 0: as for other arithmetic */
     uint32_t window, chunk; /* 0: the planner chooses */
     bool unrolled;
-    bool gathers; /* it has the kernels of the sort by bins */
+    bool sorts_by_bins; /* where that pays */
 };
 
 /* Fills what `tuning` leaves open from the adapter's family, and refuses what the group or the

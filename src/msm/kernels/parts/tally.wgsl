@@ -8,7 +8,7 @@ struct Tally {
     first_bad: atomic<u32>,  // the lowest point that failed to load
     overflowed: atomic<u32>, // scalars that were taken for sparse had too many digits
     identities: atomic<u32>, // among the points that were loaded
-    lengths: array<atomic<u32>, STREAMS>, // as the digits kernel and each level of the sort leave it
+    lengths: array<atomic<u32>, STREAMS>, // as the digits kernel and each step of the sort leave it
 }
 
 const STREAMS = 6u;
