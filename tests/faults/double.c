@@ -299,6 +299,7 @@ static wmsm_status open_device(struct platform *platform, const struct device_re
     device->real = real_device(request);
     device->base = (struct device){.ops = &twin_ops, .adapter = device->real->adapter};
     device->base.adapter.software = platform->adapters[0].software;
+    device->base.adapter.vendor_id = platform->adapters[0].vendor_id;
     device->base.kernels_read_uploads =
         request->kernels_read_uploads && device->real->kernels_read_uploads;
     device->unsure = true;
@@ -320,6 +321,7 @@ wmsm_status __wrap_platform_create(struct platform **platform, wmsm_error *error
     (void)error;
     adapter = *real_adapter();
     adapter.software = plan.software;
+    if (plan.vendor_id) adapter.vendor_id = plan.vendor_id;
     alive++, tally.platforms++;
     *platform = &twin;
     return WMSM_OK;

@@ -32,11 +32,12 @@ enum fault {
 
 struct double_plan {
     enum fault fault;
-    unsigned chance; /* which one to take, from 0 */
-    bool persistent; /* and all that follow */
-    bool software;   /* the adapter is a real GPU unless this is set */
-    uint64_t memory; /* that the GPU has; 0 for plenty */
-    double cpu_ms;   /* in place of the CPU's own forecast, unless 0 */
+    unsigned chance;    /* which one to take, from 0 */
+    bool persistent;    /* and all that follow */
+    bool software;      /* the adapter is a real GPU unless this is set */
+    uint32_t vendor_id; /* in place of the real adapter's, unless 0 */
+    uint64_t memory;    /* that the GPU has; 0 for plenty */
+    double cpu_ms;      /* in place of the CPU's own forecast, unless 0 */
     /* If any is set, the clock stands still but for so long at each dispatch of that accumulator.
      */
     double accumulator_ms[WMSM_ACCUMULATOR_COOP + 1];

@@ -71,6 +71,16 @@ static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->run + 1);
 }
 
+/* The sort by bins has the largest runs, and jobs can do without it. */
+static wmsm_status check_run_if_it_fits(struct variant_test *test, wmsm_error *error) {
+    const wmsm_status status = check_run(test, error);
+    const bool lacks_room = status == WMSM_ERROR_LIMIT || status == WMSM_ERROR_MEMORY;
+    if (!lacks_room || !(known_run_subjects(test->run) & TESTS_BINS)) return status;
+    gpu_bases_release(&test->resident);
+    test->gpu->bins_are_untested = true;
+    return WMSM_OK;
+}
+
 static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
     if (!test->loading)
         TRY(bad_points_init(&test->bad, &test->variant, test->loaders, test->flaw, error));
@@ -84,15 +94,16 @@ static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
 /* The Edwards form shares the sort of its Weierstrass curve, which has passed. */
 static bool is_due(const struct variant_test *test, unsigned run) {
     const unsigned subjects = known_run_subjects(run);
-    if (subjects & TESTS_BINS && (!test->variant.sorts_by_bins || test->in_edwards_form))
-        return false;
+    const bool needs_bins =
+        test->variant.sorts_by_bins && !test->gpu->bins_are_untested && !test->in_edwards_form;
+    if (subjects & TESTS_BINS && !needs_bins) return false;
     return subjects & TESTS_LOADERS ? test->loaders != 0 : !test->only_loaders_are_new;
 }
 
 static wmsm_status step(struct task *task, wmsm_error *error) {
     struct variant_test *test = (struct variant_test *)task;
     for (; test->run < KNOWN_RUNS; test->run++)
-        if (is_due(test, test->run)) TRY(check_run(test, error));
+        if (is_due(test, test->run)) TRY(check_run_if_it_fits(test, error));
     for (; test->flaw < FLAWS; test->flaw++) TRY(check_refusal(test, error));
     return WMSM_OK;
 }

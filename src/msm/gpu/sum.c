@@ -48,7 +48,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
     const struct gpu_msm *msm = &t->msm;
     const struct gpu_bases *resident = &msm->resident;
     const uint64_t available = memory_available(&gpu->memory);
-    const struct plan_input input = {
+    struct plan_input input = {
         .variant = msm->variant,
         .limbs = t->stream.limbs,
         .limits = *gpu_limits(gpu),
@@ -67,6 +67,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .lone_thread = pool_size(gpu->pool) == 1,
         .staging_ms_a_mib = gpu->staging_ms_a_mib,
     };
+    if (gpu->bins_are_untested) input.variant.sorts_by_bins = false;
     const wmsm_status status = plan_make(&input, &t->plan, error);
     if (status == WMSM_ERROR_LIMIT && t->cap < available)
         return fail(error, WMSM_ERROR_MEMORY, "out of GPU memory, and no smaller plan fits");

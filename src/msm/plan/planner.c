@@ -10,6 +10,7 @@
 #include "msm/plan/fit.h"
 #include "msm/plan/ramp.h"
 #include "msm/plan/shapes.h"
+#include "msm/plan/sort.h"
 
 enum {
     LEAST_BINNED_TERMS = 3 << 17, /* in each MSM, for the sort by bins */
@@ -23,6 +24,13 @@ static double sort_cost(const struct plan *plan) {
     if (!plan->sorts_by_bins) return 0.05;
     const struct binning binning = binning_of(plan, plan->max_chunk);
     return 0.02 + 0.04 * binning.bins / binning.tile_scalars;
+}
+
+/* Multiples tempt a small sum to wide windows, but a second level of the sort costs more than those
+ * save. Without multiples we have not timed this term, and leave it out. */
+static double later_level_steps(const struct plan *plan) {
+    if (plan->input.copies == 1 || plan->sorts_by_bins || is_sparse(&plan->input)) return 0;
+    return 3.0 * (sort_levels(plan, windows_key_bits(&plan->windows)) - 1);
 }
 
 /* Estimates the plan's time, in mixed additions on a busy device. Each step that depends on the one
@@ -45,7 +53,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
     const double host_steps = host_additions / (input->lone_thread ? 10 : 50);
-    const double each_chunk = step * (8 + merge_steps) + 0.05 * keys;
+    const double each_chunk = step * (8 + later_level_steps(plan) + merge_steps) + 0.05 * keys;
     const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_steps);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
 }

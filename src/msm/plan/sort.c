@@ -13,12 +13,16 @@ static uint32_t tile_slots(const struct plan *plan) {
     return TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
 }
 
-struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
-    const uint32_t keys = pass->msm_count * pass->rows_per_msm << plan->windows.row_bits;
+unsigned sort_levels(const struct plan *plan, unsigned bits) {
+    if (plan->sorts_by_bins) return 1;
     /* A tile may straddle two of the last level's bins, and must be able to count the parts of
      * both. */
     const uint32_t cap = plan->input.caps.level_bits;
-    const unsigned level_bits = MIN(log2_up(tile_slots(plan)) - 1, cap ? cap : LEVEL_BITS);
+    return (unsigned)divide_up(bits, MIN(log2_up(tile_slots(plan)) - 1, cap ? cap : LEVEL_BITS));
+}
+
+struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars) {
+    const uint32_t keys = pass->msm_count * pass->rows_per_msm << plan->windows.row_bits;
     const unsigned bits =
         is_sparse(&plan->input) ? log2_up(keys) : windows_key_bits(&plan->windows);
     return (struct stream){.plan = plan,
@@ -26,8 +30,7 @@ struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32
                            .keys = keys,
                            .entries = (uint32_t)stream_room(plan, scalars, pass->window_count),
                            .bits = bits,
-                           .levels =
-                               plan->sorts_by_bins ? 1 : (unsigned)divide_up(bits, level_bits)};
+                           .levels = sort_levels(plan, bits)};
 }
 
 static struct cutting_params cutting_of(const struct stream *stream) {

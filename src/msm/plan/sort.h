@@ -9,9 +9,12 @@ struct stream {
     const struct plan *plan;
     const struct pass *pass;
     uint32_t keys, entries;
-    /* the low bits of the keys that must be sorted, and how often the entries move for that */
+    /* the low bits of the keys that must be sorted, and in how many levels */
     unsigned bits, levels;
 };
+
+/* How often entries move while so many bits of their keys are sorted. */
+unsigned sort_levels(const struct plan *plan, unsigned bits);
 
 struct stream stream_of(const struct plan *plan, const struct pass *pass, uint32_t scalars);
 
