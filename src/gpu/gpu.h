@@ -32,7 +32,6 @@ struct gpu {
     double staging_ms_a_mib;          /* the host's speed at filling uploads, learnt likewise */
     double host_ms[WMSM_STAGE_SLOTS]; /* the host's stages since gpu_take_times */
     uint32_t seal;                    /* of the latest tally: see run.h */
-    bool bins_are_untested;           /* the self-test had no room for the MSM's sort by bins */
 };
 
 /* Borrows the device, which may still be opening, and the pool. `max_memory` 0 is no budget. */

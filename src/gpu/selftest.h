@@ -7,8 +7,10 @@
 
 struct selftest {
     struct kernel_set set;
-    unsigned extras;                   /* optional kernels that must be tested too */
-    const char *method, *subject_name; /* for the message: "wide with xyzz on bn254 failed" */
+    unsigned extras; /* optional kernels that must be tested too */
+    /* For the message: "wide with xyzz on bn254 failed". With no subject, the method stands alone.
+     */
+    const char *method, *subject_name;
     /* Starts the test: a task that ends with WMSM_ERROR_DEVICE if an answer is wrong. */
     wmsm_status (*start)(struct gpu *, const struct selftest *, struct task **, wmsm_error *);
     const void *argument; /* for `start`, which copies what it keeps */

@@ -16,6 +16,7 @@ struct verdict {
     struct verdict *next;
     struct kernel_set set;
     unsigned extras;    /* optional kernels that have passed too, as the operation's own bits */
+    uint64_t room;      /* the fewest bytes that the memory budget left for any of its tests */
     wmsm_error failure; /* its status is WMSM_OK for a pass */
 };
 

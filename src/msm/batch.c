@@ -5,6 +5,9 @@
 /* A tenth of the terms may hold all the work, so large jobs take more samples. */
 enum { LEAST_SAMPLES = 64, MOST_SAMPLES = 512, TERMS_A_SAMPLE = 32 };
 
+static const double SURELY_DENSE = 0.95; /* past this density, more samples would change nothing */
+static const double FULL_LENGTH = 0.96;  /* and past this, nearly all scalars are long */
+
 struct samples {
     uint64_t count;
     uint64_t scalars[MOST_SAMPLES][SCALAR_WORDS];
@@ -58,8 +61,7 @@ static double density_of(const struct msm_batch *batch, const struct samples *sa
     return MIN(1.0, (double)bits / (double)(samples->count * full));
 }
 
-/* Digits that a twentieth of the scalars share most likely show as a word that two samples share.
- */
+/* Betrays a value that many scalars share: one in a twentieth of them shows five times in six. */
 static bool has_repeated_word(const struct samples *samples) {
     for (uint64_t i = 0; i < samples->count; i++)
         for (uint64_t earlier = 0; earlier < i; earlier++)
@@ -68,17 +70,25 @@ static bool has_repeated_word(const struct samples *samples) {
     return false;
 }
 
+static unsigned uniform_bits_of(const struct msm_batch *batch, const struct samples *samples) {
+    if (has_repeated_word(samples)) return 0;
+    unsigned longest = 0;
+    for (uint64_t i = 0; i < samples->count; i++)
+        longest = MAX(longest, significant_bits(batch, samples->scalars[i]));
+    return longest;
+}
+
 static struct scalar_sample judge(const struct msm_batch *batch, uint64_t total,
                                   struct samples *samples) {
     const struct scalar_sample unknown = {.density = 1};
     /* Each sample is a cache miss while the GPU waits, and a few are enough to recognise uniform
-     * scalars. Shorter ones would crowd their top window. */
+     * scalars. */
     samples->count = MIN(total, LEAST_SAMPLES);
     if (!take_samples(batch, total, samples)) return unknown;
     const double rough = density_of(batch, samples);
-    if (rough > 0.95)
-        return (struct scalar_sample){rough, rough > 0.96 && !has_repeated_word(samples)};
-    if (total / TERMS_A_SAMPLE <= LEAST_SAMPLES) return (struct scalar_sample){.density = rough};
+    if (rough > FULL_LENGTH) return (struct scalar_sample){rough, uniform_bits_of(batch, samples)};
+    if (rough > SURELY_DENSE || total / TERMS_A_SAMPLE <= LEAST_SAMPLES)
+        return (struct scalar_sample){.density = rough};
 
     samples->count = MIN(total / TERMS_A_SAMPLE, MOST_SAMPLES);
     if (!take_samples(batch, total, samples)) return unknown;

@@ -41,10 +41,15 @@ struct scalar_sample {
     /* The share of scalar bits that are significant, from 0 (all scalars are zero) to about 1
      * (uniform). Vectors on a GPU count as 1. */
     double density;
-    bool is_spread; /* the scalars look uniform, so that no digit is much commoner than another */
+    unsigned uniform_bits; /* the length of the scalars if they look long and uniform, else 0 */
 };
 
 struct scalar_sample scalars_sample(const struct msm_batch *batch);
+
+/* Of scalars that are known to be uniform below r. */
+static inline struct scalar_sample uniform_sample(const struct group *group) {
+    return (struct scalar_sample){1, natural_bits(&group->constants()->r)};
+}
 
 /* Whether scalars of this density take about as long to sum as uniform ones. */
 static inline bool is_dense(double density) { return density > 0.9; }

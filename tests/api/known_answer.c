@@ -71,7 +71,7 @@ static void check_run(const struct group *group, unsigned run) {
     const struct variant variant = {.group = group};
     assert_ok(known_answer_init(&answer, &variant, every_loader(group), run, &error), &error);
     assert_int_equal(loaders_of(&answer.load),
-                     known_run_subjects(run) & TESTS_LOADERS ? every_loader(group) : 0);
+                     known_run_tests_loaders(run) ? every_loader(group) : 0);
     for (size_t i = 0; i < answer.msm.batch.count; i++) {
         uint64_t expected[MAX_POINT_WORDS];
         const struct oracle_point sum = oracle_sum(&answer.load.source, &answer.terms[i]);

@@ -11,9 +11,10 @@ foreach(symbol platform_create cpu_forecast_ms clock_ms malloc calloc realloc fr
   target_link_options(wmsm_test_double INTERFACE LINKER:--wrap=${symbol})
 endforeach()
 
-foreach(test in_turn miscompiles resources choices autotune edwards_copy proofs)
+foreach(test in_turn miscompiles resources choices autotune edwards_copy bins proofs)
   wmsm_add_test(faults_${test} GPU SOURCES ${test}.c LIBRARIES wmsm_test_double wmsm_test_problem)
 endforeach()
+target_link_options(test_faults_bins PRIVATE LINKER:--wrap=plan_make)
 
 wmsm_add_test(faults_transforms GPU SOURCES transforms.c
               LIBRARIES wmsm_test_double wmsm_test_problem wmsm_test_ntt_calls wmsm_test_transforms)

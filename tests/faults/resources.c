@@ -80,26 +80,6 @@ static void the_budget_holds_in_bytes_really_allocated(void **state) {
     assert_true(resident > 0 && streamed > 0);
 }
 
-/* The self-test of NVIDIA's second sort needs megabytes, which a job may not have. */
-static void nvidia_does_without_the_sort_by_bins_where_memory_is_short(void **state) {
-    (void)state;
-    enum { NVIDIA = 0x10DE };
-    static const struct {
-        uint64_t budget, memory;
-        bool has_room;
-    } cases[] = {
-        {1 << 19, 0, false}, {3 << 18, 0, false}, {0, 3 << 18, false}, {32 << 20, 0, true}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        double_reset((struct double_plan){.vendor_id = NVIDIA, .memory = cases[i].memory});
-        wmsm_context *context =
-            context_with((wmsm_options){.device = WMSM_DEVICE_GPU, .max_memory = cases[i].budget});
-        wmsm_bases *bases = load(&problem, context);
-        assert_int_equal(sum_first(context, bases, 100).accumulator, WMSM_ACCUMULATOR_XYZZ);
-        assert_int_equal(context->adapters->gpu->bins_are_untested, !cases[i].has_room);
-        end(context, bases);
-    }
-}
-
 static void a_budget_too_small_for_anything_is_refused(void **state) {
     (void)state;
     wmsm_context *context = gpu_context((struct double_plan){0}, (wmsm_options){.max_memory = 999});
@@ -266,7 +246,6 @@ int main(void) {
         cmocka_unit_test(nothing_is_opened_before_it_is_needed),
         cmocka_unit_test(a_warm_call_creates_nothing_and_a_new_n_compiles_nothing),
         cmocka_unit_test(the_budget_holds_in_bytes_really_allocated),
-        cmocka_unit_test(nvidia_does_without_the_sort_by_bins_where_memory_is_short),
         cmocka_unit_test(a_budget_too_small_for_anything_is_refused),
         cmocka_unit_test(bases_that_the_gpu_has_no_room_for_are_streamed_and_still_checked),
         cmocka_unit_test(a_plan_that_the_gpu_has_no_room_for_gives_way_to_a_smaller_one),

@@ -164,30 +164,30 @@ static void only_sparse_scalars_get_a_large_sample(void **state) {
     assert_true(periodic.reads >= 512 && periodic.reads <= 1024);
 }
 
-static void only_long_and_different_scalars_are_spread(void **state) {
+static void only_long_and_different_scalars_count_as_uniform(void **state) {
     (void)state;
     struct source source;
     struct random random = random_seeded(3);
     source_init(&source, WMSM_BN254, &(wmsm_encoding){0});
     source.batch.count = 1;
     random_bytes(&random, source.bytes, sizeof source.bytes);
-    assert_true(scalars_sample(&source.batch).is_spread);
+    assert_int_equal(scalars_sample(&source.batch).uniform_bits, 256);
     for (size_t i = 0; i < COUNT; i++) source.bytes[(i + 1) * SCALAR_BYTES - 1] = 0;
-    assert_true(scalars_sample(&source.batch).is_spread);
+    assert_int_equal(scalars_sample(&source.batch).uniform_bits, 248);
     for (size_t i = 0; i < COUNT; i++) source.bytes[(i + 1) * SCALAR_BYTES - 2] = 0;
-    assert_false(scalars_sample(&source.batch).is_spread);
+    assert_int_equal(scalars_sample(&source.batch).uniform_bits, 0);
 
     random_bytes(&random, source.bytes, sizeof source.bytes);
     for (size_t i = 0; i < COUNT; i += 5) memset(source.bytes + i * SCALAR_BYTES + 8, 7, 8);
     assert_true(is_dense(scalars_sample(&source.batch).density));
-    assert_false(scalars_sample(&source.batch).is_spread);
+    assert_int_equal(scalars_sample(&source.batch).uniform_bits, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_plain_integer),
         cmocka_unit_test(the_first_scalar_out_of_range_is_named),
-        cmocka_unit_test(only_long_and_different_scalars_are_spread),
+        cmocka_unit_test(only_long_and_different_scalars_count_as_uniform),
         cmocka_unit_test(density_tells_sparse_from_uniform),
         cmocka_unit_test(small_negative_scalars_are_sparse_in_the_subgroup),
         cmocka_unit_test(only_sparse_scalars_get_a_large_sample),

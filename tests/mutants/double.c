@@ -73,9 +73,9 @@ wmsm_status __wrap_platform_create(struct platform **platform, wmsm_error *error
 
 wmsm_status __wrap_plan_make(const struct plan_input *input, struct plan *plan, wmsm_error *error) {
     struct plan_input changed = *input;
-    if (seam.bins && !input->caps.ignores_speed) {
+    if (seam.bins && input->variant.sorts_by_bins && !input->caps.ignores_speed) {
         changed.caps = (struct plan_caps){.bins = seam.bins, .tile = seam.tile};
-        changed.density = 1;
+        changed.sample.density = 1;
     }
     return __real_plan_make(&changed, plan, error);
 }

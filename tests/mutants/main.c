@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "msm/gpu/bins_verdict.h"
 #include "mutants/double.h"
 #include "mutants/jobs.h"
 #include "runtime/context.h"
@@ -121,6 +122,7 @@ static enum fate run_jobs(size_t suspect, struct mutant mutant, size_t *wrong_jo
     for (size_t job = 0; job < trial.job_count; job++) {
         if (!(trial.references[job].suspects >> suspect & 1)) continue;
         const wmsm_status status = run_job(trial.context, job, trial.output);
+        if (bins_refusal(trial.context->adapters[0].gpu)) return CAUGHT;
         if (agrees_with_the_cpu(job, status)) continue;
         *wrong_job = job;
         if (status == WMSM_OK) return WRONG;

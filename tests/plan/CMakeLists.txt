@@ -1,5 +1,7 @@
 foreach(name dispatch profiles limits)
   wmsm_add_test(plan_${name} PUBLIC SOURCES ${name}.c)
 endforeach()
-wmsm_add_test(plan_chunks SOURCES chunks.c)
+foreach(name chunks bins)
+  wmsm_add_test(plan_${name} SOURCES ${name}.c native.c)
+endforeach()
 wmsm_add_test(plan_pace SOURCES pace.c)

@@ -4,6 +4,7 @@
 #include "curve/registry.h"
 #include "msm/plan/planner.h"
 #include "msm/plan/shapes.h"
+#include "plan/native.h"
 #include "support/random.h"
 
 enum { MOST_MSMS = 6, MOST_TERMS = 3000 };
@@ -45,13 +46,14 @@ static void each_term_meets_each_window_once(void **state) {
             .limits = wmsm_limits_portable(),
             .additions = 1e9,
             .msms = msms,
-            .density = i % 4 ? 1 : 0.01,
+            .sample.density = i % 4 ? 1 : 0.01,
             .copies = i % 7 ? 1 : 3,
             .streamed_point_bytes = i % 7 == 1 ? 64 : 0,
             .lone_thread = i % 3 == 0,
             .staging_ms_a_mib = 0.1,
         };
-        if (i % 5 == 1 && input.density == 1) input.caps = (struct plan_caps){.bins = 8, .tile = 4};
+        if (i % 5 == 1 && input.sample.density == 1)
+            input.caps = (struct plan_caps){.bins = 8, .tile = 4};
         input.msm_count = 1 + (uint32_t)random_below(&random, MOST_MSMS);
         input.budget = (uint64_t)1 << (17 + random_below(&random, 8));
         input.limits.max_storage_binding_size = (uint64_t)1 << (15 + random_below(&random, 8));
@@ -85,7 +87,7 @@ static unsigned browser_chunks(double additions_per_ms, double staging_ms_a_mib)
         .additions = SUBMISSION_MS * additions_per_ms,
         .msms = &(struct msm_terms){.count = 1 << 20},
         .msm_count = 1,
-        .density = 1,
+        .sample.density = 1,
         .in_subgroup = true,
         .copies = 1,
         .lone_thread = true,
@@ -112,48 +114,12 @@ static void a_browser_ramps_by_the_speeds_of_its_gpu_and_host(void **state) {
     assert_int_equal(browser_chunks(3e5, 0.11), 4);
 }
 
-static const wmsm_adapter H200 = {.vendor_id = 0x10DE, .int64 = 1, .name = "NVIDIA H200"};
-
-static struct plan native_plan(wmsm_adapter adapter, const struct msm_terms *terms,
-                               bool is_spread) {
-    static struct limbs limbs;
-    struct plan_input input = {.limbs = &limbs,
-                               .limits = wmsm_limits_desktop(),
-                               .budget = UINT64_MAX,
-                               .additions = 3e8,
-                               .msms = terms,
-                               .msm_count = 1,
-                               .density = 1,
-                               .is_spread = is_spread,
-                               .in_subgroup = true,
-                               .copies = 1,
-                               .kernels_read_uploads = true};
-    input.limits.max_workgroup_storage_size = 48 << 10; /* as on NVIDIA */
-    const struct group *group = group_find(WMSM_BN254);
-    wmsm_error error;
-    assert_ok(variant_choose(group, &adapter, &WMSM_INIT(wmsm_tuning), &input.variant, &error),
-              &error);
-    assert_ok(group_limbs(group, input.variant.field, &limbs, &error), &error);
-    struct plan plan;
-    assert_ok(plan_make(&input, &plan, &error), &error);
-    return plan;
-}
-
-static void only_long_sums_of_spread_scalars_on_nvidia_are_sorted_by_bins(void **state) {
-    (void)state;
-    const struct msm_terms many = {.count = 1 << 20}, few = {.count = 1 << 16};
-    assert_true(native_plan(H200, &many, true).sorts_by_bins);
-    assert_false(native_plan(H200, &many, false).sorts_by_bins);
-    assert_false(native_plan(H200, &few, true).sorts_by_bins);
-    assert_false(native_plan((wmsm_adapter){.vendor_id = 0x106B}, &many, true).sorts_by_bins);
-}
-
 static void a_long_sum_does_not_end_in_a_short_chunk(void **state) {
     (void)state;
     struct random random = random_seeded(2);
     for (int i = 0; i < 100; i++) {
         const struct msm_terms terms = {.count = (1 << 19) + random_below(&random, 15 << 20)};
-        const struct plan plan = native_plan(H200, &terms, true);
+        const struct plan plan = plan_of(native_input(H200, WMSM_BN254, &terms));
         struct pass pass = {0};
         struct chunk chunk = {0};
         struct piece piece;
@@ -197,7 +163,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_term_meets_each_window_once),
         cmocka_unit_test(a_browser_ramps_by_the_speeds_of_its_gpu_and_host),
-        cmocka_unit_test(only_long_sums_of_spread_scalars_on_nvidia_are_sorted_by_bins),
         cmocka_unit_test(a_long_sum_does_not_end_in_a_short_chunk),
         cmocka_unit_test(a_short_stream_takes_one_wave_of_threads),
         cmocka_unit_test(only_a_long_stream_on_a_known_gpu_gets_a_wave_of_short_slices),

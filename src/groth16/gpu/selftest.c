@@ -142,10 +142,10 @@ static struct kernel_set kernel_set_of(const struct field *field, wmsm_field lay
 
 wmsm_status quotient_require(struct gpu *gpu, const struct field *field, wmsm_field layout,
                              struct task **running, wmsm_error *error) {
-    /* Once the transforms have passed, `*running` is our own test. */
+    /* A test that runs after the transforms have passed is our own. */
     const struct kernel_set transforms = ntt_kernel_set(field, layout);
     const struct verdict *verdict = verdicts_find(gpu->verdicts, &transforms);
-    if (!verdict || verdict->failure.status != WMSM_OK)
+    if (!*running || !verdict || verdict->failure.status != WMSM_OK)
         TRY(ntt_require(gpu, field, layout, running, error));
     const struct selftest test = {.set = kernel_set_of(field, layout),
                                   .method = "constraints",

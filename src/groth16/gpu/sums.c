@@ -85,8 +85,8 @@ static wmsm_status start_batch(struct sums_task *self, struct proof_batch *batch
         live_terms += (double)self->terms[i].count * self->densities[i];
     }
     /* A witness may repeat its values, and only the quotient is known not to. */
-    const struct scalar_sample sample = {.density = terms > 0 ? live_terms / terms : 0,
-                                         .is_spread = batch->first_msm == QUERY_H};
+    struct scalar_sample sample = {.density = terms > 0 ? live_terms / terms : 0};
+    if (batch->first_msm == QUERY_H) sample = uniform_sample(bases->group);
     const struct gpu_msm msm =
         base_set_msm(bases, self->adapter, &self->readiness->bases[in], &msms, sample);
     return gpu_msm_start(self->adapter->gpu, &msm, &batch->sums, task, error);

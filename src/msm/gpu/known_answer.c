@@ -132,7 +132,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 5,
      .threads = 128,
      .caps = {.copies = LOADER_COPIES / 2}},
-    /* The sort by bins: whole tiles and a part of one, of two MSMs. */
+    /* FIRST_BINS_RUN: whole tiles and a part of one, of two MSMs. */
     {.terms = KNOWN_TERMS,
      .msms = {{0, 300}, {700, KNOWN_TERMS - 700}},
      .mix = THIN,
@@ -141,8 +141,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .window = 10,
      .threads = 128,
      .caps = {.bins = 128}},
-    /* Hundreds of short tiles, and a bin that overflows both the list and the entries of `gather`.
-     */
+    /* Hundreds of short tiles, and a bin that overflows the list and the entries of `gather`. */
     {.terms = KNOWN_TERMS,
      .msms = {{0, KNOWN_TERMS}},
      .mix = ONE_BIN,
@@ -163,10 +162,7 @@ static const struct known_run runs[KNOWN_RUNS] = {
      .caps = {.bins = FEW_BINS, .tile = 256, .copies = LOADER_COPIES / 2}},
 };
 
-unsigned known_run_subjects(unsigned index) {
-    return (runs[index].tests_loaders ? TESTS_LOADERS : 0U) |
-           (runs[index].caps.bins ? TESTS_BINS : 0U);
-}
+bool known_run_tests_loaders(unsigned index) { return runs[index].tests_loaders; }
 
 static uint32_t random_below(uint64_t *state, uint32_t bound) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;

@@ -7,17 +7,15 @@
 #include "msm/gpu/sum.h"
 
 enum { KNOWN_TERMS = 9600, KNOWN_MSMS = 3, KNOWN_KINDS = 212 }; /* the most in a run */
-enum { KNOWN_RUNS = 10 };
+enum { FIRST_BINS_RUN = 7, KNOWN_RUNS = 10 }; /* the last runs test the sort by bins */
 
-/* What a run tests: the kernels of every job, or with them some that not all jobs need. */
-enum { TESTS_LOADERS = 1, TESTS_BINS = 2 };
-
-unsigned known_run_subjects(unsigned index);
+/* Whether the run is for the kernels of a loader_set, which not all jobs need. */
+bool known_run_tests_loaders(unsigned index);
 
 /* One run. It points into itself, so it must not move. */
 struct known_answer {
-    bool
-        resident; /* the caller runs `load` first, and sets msm.resident; else bases are streamed */
+    /* The caller runs `load` first, and sets msm.resident. Otherwise the bases are streamed. */
+    bool resident;
     struct gpu_load load;
     struct gpu_msm msm;
     group_point sums[KNOWN_MSMS]; /* for the GPU to fill */

@@ -28,7 +28,7 @@ struct gpu_bases {
     wmsm_field layout;
     uint32_t copies;
     bool in_subgroup;
-    uint32_t identities; /* among the points; a multiple of another may be one too */
+    uint32_t identities; /* among the points themselves, and not their multiples */
 };
 
 /* Whether these bases fit the budget beside all that is resident, with room left to work. */

@@ -15,8 +15,7 @@ kernel_mask kernels_for_sums(const struct variant *variant) {
                                1U << KERNEL_EXPORT;
     const bool affine = variant->accumulator != WMSM_ACCUMULATOR_XYZZ;
     return always | 1U << accumulator_kernel(variant->accumulator) |
-           (affine ? 1U << KERNEL_FOLD : 0) |
-           (variant->sorts_by_bins ? 1U << KERNEL_PARTITION | 1U << KERNEL_GATHER : 0);
+           (affine ? 1U << KERNEL_FOLD : 0);
 }
 
 static void list_shaders(const struct gpu *gpu, const struct variant *variant, kernel_mask wanted,

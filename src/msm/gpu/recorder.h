@@ -15,7 +15,9 @@ struct recorder {
 /* Bit k stands for the kernel whose id is k. */
 typedef uint32_t kernel_mask;
 
+/* Those that every sum may need, and those that the sort by bins adds. */
 kernel_mask kernels_for_sums(const struct variant *variant);
+enum { KERNELS_FOR_BINS = 1U << KERNEL_PARTITION | 1U << KERNEL_GATHER };
 
 /* pipelines_get and pipelines_state for those kernels. `pipelines` is by kernel id, or NULL. */
 wmsm_status kernels_compile(struct gpu *gpu, const struct variant *variant, kernel_mask wanted,

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "gpu/selftest.h"
 #include "msm/gpu/bad_points.h"
+#include "msm/gpu/bins_verdict.h"
 #include "msm/gpu/to_edwards.h"
 
 /* Every kernel serves several of its jobs, since some drivers are right only in their first. */
@@ -14,8 +15,9 @@ struct variant_test {
     struct variant variant;
     loader_set loaders;
     bool in_edwards_form, only_loaders_are_new;
-    unsigned run, flaw; /* the next to pass */
-    struct task *loading, *converting, *summing;
+    bool tries_bins, forces_bins; /* the first starts a test of that sort, which has the second */
+    unsigned run, flaw;           /* the next to pass */
+    struct task *loading, *converting, *summing, *testing_bins;
     struct gpu_sums sums;
     struct gpu_bases resident, edwards;
     struct known_answer answer;
@@ -38,6 +40,10 @@ static wmsm_status load_known_bases(struct variant_test *test, wmsm_error *error
         TRY(known_answer_init(answer, &test->variant, test->loaders, test->run, error));
     if (answer->resident || test->in_edwards_form) TRY(load(test, &answer->load, error));
     answer->msm.resident = test->resident;
+    if (test->forces_bins)
+        answer->msm.caps.keeps_its_size = true; /* in shorter chunks no bin would overflow */
+    else
+        answer->msm.caps.bins = 0;
     return WMSM_OK;
 }
 
@@ -71,13 +77,12 @@ static wmsm_status check_run(struct variant_test *test, wmsm_error *error) {
     return fail(error, WMSM_ERROR_DEVICE, "the sum of run %u was wrong", test->run + 1);
 }
 
-/* The sort by bins has the largest runs, and jobs can do without it. */
-static wmsm_status check_run_if_it_fits(struct variant_test *test, wmsm_error *error) {
-    const wmsm_status status = check_run(test, error);
-    const bool lacks_room = status == WMSM_ERROR_LIMIT || status == WMSM_ERROR_MEMORY;
-    if (!lacks_room || !(known_run_subjects(test->run) & TESTS_BINS)) return status;
-    gpu_bases_release(&test->resident);
-    test->gpu->bins_are_untested = true;
+static wmsm_status check_runs_before(struct variant_test *test, unsigned end, wmsm_error *error) {
+    for (; test->run < end; test->run++) {
+        const bool is_due =
+            known_run_tests_loaders(test->run) ? test->loaders != 0 : !test->only_loaders_are_new;
+        if (is_due) TRY(check_run(test, error));
+    }
     return WMSM_OK;
 }
 
@@ -91,50 +96,85 @@ static wmsm_status check_refusal(struct variant_test *test, wmsm_error *error) {
     return status == WMSM_ERROR_POINT ? WMSM_OK : status;
 }
 
-/* The Edwards form shares the sort of its Weierstrass curve, which has passed. */
-static bool is_due(const struct variant_test *test, unsigned run) {
-    const unsigned subjects = known_run_subjects(run);
-    const bool needs_bins =
-        test->variant.sorts_by_bins && !test->gpu->bins_are_untested && !test->in_edwards_form;
-    if (subjects & TESTS_BINS && !needs_bins) return false;
-    return subjects & TESTS_LOADERS ? test->loaders != 0 : !test->only_loaders_are_new;
-}
-
-static wmsm_status step(struct task *task, wmsm_error *error) {
-    struct variant_test *test = (struct variant_test *)task;
-    for (; test->run < KNOWN_RUNS; test->run++)
-        if (is_due(test, test->run)) TRY(check_run_if_it_fits(test, error));
-    for (; test->flaw < FLAWS; test->flaw++) TRY(check_refusal(test, error));
-    return WMSM_OK;
-}
-
 static void destroy(struct task *task) {
     struct variant_test *test = (struct variant_test *)task;
     task_drop(&test->loading);
     task_drop(&test->converting);
     task_drop(&test->summing);
+    task_drop(&test->testing_bins);
     gpu_bases_release(&test->resident);
     gpu_bases_release(&test->edwards);
     free(test);
+}
+
+/* NULL if memory is out. */
+static struct variant_test *test_create(struct gpu *gpu, const struct selftest *selftest) {
+    struct variant_test *test = calloc(1, sizeof *test);
+    if (!test) return NULL;
+    test->task.destroy = destroy;
+    test->gpu = gpu;
+    test->variant = *(const struct variant *)selftest->argument;
+    test->loaders = selftest->extras;
+    test->only_loaders_are_new = verdicts_find(gpu->verdicts, &selftest->set) != NULL;
+    return test;
+}
+
+static wmsm_status step_bins(struct task *task, wmsm_error *error) {
+    return check_runs_before((struct variant_test *)task, KNOWN_RUNS, error);
+}
+
+static wmsm_status start_bins(struct gpu *gpu, const struct selftest *selftest, struct task **task,
+                              wmsm_error *error) {
+    struct variant_test *test = test_create(gpu, selftest);
+    if (!test) return fail_memory(error);
+    test->task.step = step_bins;
+    test->run = FIRST_BINS_RUN;
+    test->forces_bins = true;
+    *task = &test->task;
+    return WMSM_OK;
+}
+
+/* Jobs do without the sort by bins if its test fails, or has no room. */
+static wmsm_status try_bins(struct variant_test *test, wmsm_error *error) {
+    const struct selftest bins = {.set = bins_kernel_set,
+                                  .extras = test->loaders & LOADER_MULTIPLES,
+                                  .method = "the sort by bins",
+                                  .start = start_bins,
+                                  .argument = &test->variant};
+    const wmsm_status status = selftest_require(test->gpu, &bins, &test->testing_bins, error);
+    return status == WMSM_PENDING || gpu_is_lost(test->gpu) ? status : WMSM_OK;
+}
+
+static wmsm_status step(struct task *task, wmsm_error *error) {
+    struct variant_test *test = (struct variant_test *)task;
+    TRY(check_runs_before(test, FIRST_BINS_RUN, error));
+    for (; test->flaw < FLAWS; test->flaw++) TRY(check_refusal(test, error));
+    if (!test->tries_bins) return WMSM_OK;
+
+    TRY(try_bins(test, error));
+    /* The fault may lie in the variant's own kernels, so they get the same sums, sorted by levels.
+     */
+    return bins_refusal(test->gpu) ? check_runs_before(test, KNOWN_RUNS, error) : WMSM_OK;
+}
+
+static bool wants_bins(const struct gpu *gpu, const struct variant *variant) {
+    return variant->sorts_by_bins && !bins_refusal(gpu);
 }
 
 static wmsm_status start(struct gpu *gpu, const struct selftest *selftest, struct task **task,
                          wmsm_error *error) {
     const struct variant *variant = selftest->argument;
     variant_precompile(gpu, variant);
-    struct variant_test *test = calloc(1, sizeof *test);
+    struct variant_test *test = test_create(gpu, selftest);
     if (!test) return fail_memory(error);
-    test->task = (struct task){.step = step, .destroy = destroy};
-    test->gpu = gpu;
-    test->variant = *variant;
-    test->loaders = selftest->extras;
+    test->task.step = step;
     test->in_edwards_form = selftest->set.subject != variant->group;
     if (test->in_edwards_form) {
         (void)edwards_precompile(gpu, variant);
         test->flaw = FLAWS; /* it decodes nothing */
-    } else if (verdicts_find(gpu->verdicts, &selftest->set)) {
-        test->only_loaders_are_new = true;
-        test->flaw = FIRST_LOADER_FLAW;
+    } else {
+        test->flaw = test->only_loaders_are_new ? FIRST_LOADER_FLAW : 0;
+        test->tries_bins = wants_bins(gpu, variant);
     }
     *task = &test->task;
     return WMSM_OK;
@@ -180,14 +220,15 @@ const char *variant_refusal(const struct gpu *gpu, const struct variant *variant
     return verdicts_refusal(gpu->verdicts, &set);
 }
 
-static kernel_mask tested_kernels(const struct variant *variant) {
-    return kernels_for_sums(variant) | 1U << KERNEL_DECODE;
+static kernel_mask tested_kernels(const struct gpu *gpu, const struct variant *variant) {
+    return kernels_for_sums(variant) | 1U << KERNEL_DECODE |
+           (wants_bins(gpu, variant) ? KERNELS_FOR_BINS : 0U);
 }
 
 void variant_precompile(struct gpu *gpu, const struct variant *variant) {
-    (void)kernels_compile(gpu, variant, tested_kernels(variant), NULL, NULL);
+    (void)kernels_compile(gpu, variant, tested_kernels(gpu, variant), NULL, NULL);
 }
 
 enum compile_state variant_compile_state(struct gpu *gpu, const struct variant *variant) {
-    return kernels_state(gpu, variant, tested_kernels(variant));
+    return kernels_state(gpu, variant, tested_kernels(gpu, variant));
 }

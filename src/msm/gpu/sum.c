@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/integer.h"
+#include "msm/gpu/bins_verdict.h"
 #include "msm/gpu/finish.h"
 #include "msm/gpu/staging.h"
 #include "msm/plan/planner.h"
@@ -56,8 +57,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .additions = gpu_submission_additions(gpu) / variant_addition_cost(&msm->variant),
         .msms = msm->batch.msms,
         .msm_count = msm->batch.count,
-        .density = msm->sample.density,
-        .is_spread = msm->sample.is_spread,
+        .sample = msm->sample,
         .in_subgroup = resident->copies > 1 ? resident->in_subgroup : msm->batch.in_subgroup,
         .points_are_finite = resident->points && !resident->identities,
         .copies = MAX(resident->copies, 1),
@@ -67,7 +67,7 @@ static wmsm_status make_plan(struct sum_task *t, wmsm_error *error) {
         .lone_thread = pool_size(gpu->pool) == 1,
         .staging_ms_a_mib = gpu->staging_ms_a_mib,
     };
-    if (gpu->bins_are_untested) input.variant.sorts_by_bins = false;
+    input.variant.sorts_by_bins &= bins_have_passed(gpu, input.copies);
     const wmsm_status status = plan_make(&input, &t->plan, error);
     if (status == WMSM_ERROR_LIMIT && t->cap < available)
         return fail(error, WMSM_ERROR_MEMORY, "out of GPU memory, and no smaller plan fits");
@@ -80,6 +80,8 @@ static wmsm_status prepare(struct sum_task *t, wmsm_error *error) {
     TRY(kernels_compile(t->gpu, &msm->variant, kernels_for_sums(&msm->variant) | decoders,
                         t->recorder.pipelines, error));
     TRY(make_plan(t, error));
+    if (t->plan.sorts_by_bins)
+        TRY(kernels_compile(t->gpu, &msm->variant, KERNELS_FOR_BINS, t->recorder.pipelines, error));
     t->sums->window = windows_widest(&t->plan.windows);
     t->pass = (struct pass){0};
     t->digits = t->digits_done = t->additions = 0;

@@ -1,5 +1,6 @@
 /* The two operations that only compile and test: one as an MSM would, one on exactly a given
  * variant. */
+#include "msm/gpu/bins_verdict.h"
 #include "msm/gpu/selftest.h"
 #include "msm/gpu/to_edwards.h"
 #include "msm/jobs/jobs.h"
@@ -51,8 +52,11 @@ static wmsm_status test_anew(wmsm_job *job, struct adapter *adapter, double *pro
                              error));
         const struct kernel_set set = variant_kernel_set(&here->selection.variant);
         verdicts_forget(&adapter->gpu->verdicts, &set);
+        verdicts_forget(&adapter->gpu->verdicts, &bins_kernel_set);
     }
-    return variant_require(adapter->gpu, &here->selection.variant, 0, &here->test, error);
+    TRY(variant_require(adapter->gpu, &here->selection.variant, 0, &here->test, error));
+    const char *refusal = bins_refusal(adapter->gpu);
+    return refusal ? fail(error, WMSM_ERROR_DEVICE, "%s", refusal) : WMSM_OK;
 }
 
 static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {

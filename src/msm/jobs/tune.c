@@ -139,7 +139,7 @@ static wmsm_status time_runs(struct tuning_job *tuning, struct gpu *gpu, struct 
     const struct workload *workload = &tuning->workload;
     const struct gpu_msm msm = {.variant = trial->variant,
                                 .batch = workload->batch,
-                                .sample = {.density = 1, .is_spread = true},
+                                .sample = uniform_sample(trial->variant.group),
                                 .resident = tuning->placement.bases,
                                 .streamed = workload->points};
     while (trial->runs < RUNS && !is_hopeless(tuning, trial)) {

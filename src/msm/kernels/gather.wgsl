@@ -3,8 +3,8 @@
 // 4 c .. 4 c + 3 in turn. Lane i lists the runs of tiles 2 i and 2 i + 1.
 //
 // Runs are read in "quads", the aligned 16-byte words that they touch. The threads share the list of
-// quads evenly, and each keeps four in registers. A crowded bin has more than the list or `grouped`
-// can hold. The rest is then read and written piecemeal, which is as right but far slower.
+// quads evenly, and each keeps four in registers. What the list or `grouped` cannot hold is read
+// and written piecemeal. That is as right, but slow if a crowded bin has much of it.
 
 struct Params {
     launch: Launch,
@@ -68,7 +68,7 @@ fn digits_of(item: u32, window: u32) -> vec4u {
 
 fn live_digits(item: u32) -> vec4u { return (vec4u(item) >> vec4u(0, 1, 2, 3)) & vec4u(1); }
 
-fn slots_of(digits: vec4u) -> vec4u { return (digits >> vec4u(SLOT_SHIFT)) & vec4u(SLOTS - 1); }
+fn slots_of(digits: vec4u) -> vec4u { return (digits >> vec4u(DISTANCE_BITS)) & vec4u(SLOTS - 1); }
 
 // As in partition.wgsl, a dead digit adds zero.
 fn advance(slots: vec4u, live: vec4u) -> vec4u {
@@ -188,9 +188,9 @@ fn gather_bin(lane: u32, bin: Bin, own_runs: vec2u) {
 fn run(thread: Thread) {
     let window = thread.row;
     let column = thread.group - window * params.launch.columns;
-    let short_rows = min(window, params.binning.first_long);
-    let first_key = params.first_key + short_rows * params.short_keys
-        + (window - short_rows) * params.long_keys;
+    let short_windows = min(window, params.binning.first_long);
+    let first_key = params.first_key + short_windows * params.short_keys
+        + (window - short_windows) * params.long_keys;
     let split = split_of(window);
     var even = runs_at(window, 2 * thread.lane, column);
     var odd = runs_at(window, 2 * thread.lane + 1, column);

@@ -30,12 +30,15 @@ enum kernel_id {
 
 enum { ENTRY_BYTES = 8 }; /* of the stream that the accumulators read */
 
-/* Per thread of parts/tile.wgsl: the entries that it loads, and the bins that it counts in. */
-enum { TILE_ENTRIES = 8, TILE_BINS = 4 };
-
-/* Per thread of partition.wgsl: its scalars, and the bins that it may count in. Per thread of
- * gather.wgsl: the runs that it may list. */
-enum { PARTITION_SCALARS = 4, PARTITION_BINS = 2, GATHER_RUNS = 2 };
+/* What each thread has, by the file that declares it. */
+enum {
+    TILE_ENTRIES = 8,
+    HISTOGRAM_SLOTS = 4,
+    PARTITION_SCALARS = 4,
+    PARTITION_BINS = 2,
+    GATHER_RUNS = 2,
+    GATHER_QUADS = 4,
+};
 
 enum { GATHER_BINS = 4 }; /* that one workgroup takes in turn */
 

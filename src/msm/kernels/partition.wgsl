@@ -64,8 +64,8 @@ fn group(place: u32, digit: u32, live: bool) {
 fn make_tile(lane: u32, tile: u32, split: Split, sizes: vec4u, labels: vec4u) -> u32 {
     let live = sizes != vec4u();
     let keys = sizes - 1;
-    let scaled = keys * power_of_two(SLOT_SHIFT - split.bin_shift);
-    let bins = (scaled >> vec4u(SLOT_SHIFT)) & vec4u(params.binning.bins - 1);
+    let scaled = keys * power_of_two(DISTANCE_BITS - split.bin_shift);
+    let bins = (scaled >> vec4u(DISTANCE_BITS)) & vec4u(params.binning.bins - 1);
     let ranks = vec4u(rank_in_bin(bins.x, live.x), rank_in_bin(bins.y, live.y),
                       rank_in_bin(bins.z, live.z), rank_in_bin(bins.w, live.w));
     workgroupBarrier();
@@ -75,7 +75,7 @@ fn make_tile(lane: u32, tile: u32, split: Split, sizes: vec4u, labels: vec4u) ->
     var total = 0u;
     if lane == 0 { total = atomicExchange(&grouped_count, 0u); }
     let in_bin = keys - bins * power_of_two(split.bin_shift);
-    let digits = in_bin * power_of_two(SLOT_SHIFT - split.slot_shift) + labels;
+    let digits = in_bin * power_of_two(DISTANCE_BITS - split.slot_shift) + labels;
     let places = vec4u(starts[bins.x], starts[bins.y], starts[bins.z], starts[bins.w]) + ranks;
     group(places.x, digits.x, live.x);
     group(places.y, digits.y, live.y);

@@ -27,7 +27,8 @@ fn run(thread: Thread) {
     for (var turn = 1u; turn < 2 * params.length - 1; turn++) {
         let descends = turn < params.length;
         let bucket = select(first + turn + 1 - params.length, top - turn, descends);
-        let other = point_unpack(buckets[select(0, bucket, inside)]);
+        // Threads past the end read the top bucket of the first segment, which nothing writes.
+        let other = point_unpack(buckets[select(params.length - 1, bucket, inside)]);
         if UNROLLED { workgroupBarrier(); }
         if inside {
             sum = point_add(sum, other);

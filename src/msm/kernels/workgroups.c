@@ -12,12 +12,19 @@ enum {
 
 /* Workgroup memory: for each thread, and for variables of one word, which WebGPU rounds up. */
 enum {
-    SCATTER_BYTES = ENTRY_BYTES * TILE_ENTRIES + 4 * TILE_BINS,
+    SCATTER_BYTES = ENTRY_BYTES * TILE_ENTRIES + 4 * HISTOGRAM_SLOTS,
     PARTITION_BYTES = 4 * PARTITION_SCALARS + 8 * PARTITION_BINS,
-    GATHER_BYTES = 4 * TILE_BINS + 8 * GATHER_RUNS,
+    GATHER_BYTES = 4 * HISTOGRAM_SLOTS + 4 * GATHER_QUADS,
     LONE_WORD_BYTES = 16,
     GATHER_LONE_BYTES = 4 * LONE_WORD_BYTES,
 };
+
+/* The packed fields of parts/runs.wgsl, and the range in which gather.wgsl divides exactly. */
+_Static_assert(HISTOGRAM_SLOTS *TILE_WORKGROUP <= 1 << 11, "a slot fits below the sign");
+_Static_assert(PARTITION_SCALARS *PARTITION_WORKGROUP *WMSM_MAX_PRECOMPUTE <= 1 << 20,
+               "a base's distance fits below the slot");
+_Static_assert(GATHER_RUNS *TILE_WORKGROUP *WMSM_MAX_PRECOMPUTE <= 1 << 16,
+               "copies_scale is exact");
 
 uint32_t kernel_workgroup_size(enum kernel_id kernel, const wmsm_limits *limits) {
     const uint32_t memory = limits->max_workgroup_storage_size;
@@ -46,7 +53,7 @@ uint32_t kernel_workgroup_memory(enum kernel_id kernel, const struct shader *sha
     const uint32_t exchange = workgroup_size * coordinate_bytes + maximum;
     switch (kernel) {
     case KERNEL_DIGITS: return 2 * LONE_WORD_BYTES;
-    case KERNEL_COUNT: return workgroup_size * 4 * TILE_BINS + LONE_WORD_BYTES;
+    case KERNEL_COUNT: return workgroup_size * 4 * HISTOGRAM_SLOTS + LONE_WORD_BYTES;
     case KERNEL_SCAN: return workgroup_size * 4 + LONE_WORD_BYTES;
     case KERNEL_SCATTER: return workgroup_size * SCATTER_BYTES + 2 * LONE_WORD_BYTES;
     case KERNEL_PARTITION: return workgroup_size * PARTITION_BYTES + LONE_WORD_BYTES;

@@ -5,6 +5,8 @@
 /* A short piece cannot fill a large GPU, so several workgroups then take turns at its windows. */
 enum { MOST_ROWS = 4, BUSY_THREADS = 132 * 1024 };
 
+enum { MOST_LOAD = 4 }; /* of the fullest bin, in capacities of the gather kernel */
+
 static uint32_t threads_of(const struct plan *plan, enum kernel_id kernel) {
     return kernel_workgroup_size(kernel, &plan->input.limits);
 }
@@ -20,14 +22,16 @@ static uint32_t window_keys(const struct plan *plan) {
 
 /* Each key of a bin needs a slot of the gather kernel's histogram. */
 static uint32_t fewest_bins(const struct plan *plan) {
-    return MAX(window_keys(plan) / (TILE_BINS * threads_of(plan, KERNEL_GATHER)), GATHER_BINS);
+    return MAX(window_keys(plan) / (HISTOGRAM_SLOTS * threads_of(plan, KERNEL_GATHER)),
+               GATHER_BINS);
 }
 
 static uint32_t most_bins(const struct plan *plan) {
     return PARTITION_BINS * threads_of(plan, KERNEL_PARTITION);
 }
 
-/* A bin about fills the gather kernel's memory: more bins would only make the runs shorter. */
+/* A bin may pass the gather kernel's memory by an eighth. Those few entries cost less than twice
+ * the bins would, whose runs are half as long. */
 struct binning binning_of(const struct plan *plan, uint32_t scalars) {
     const uint32_t capacity = gather_capacity(&plan->input.limits);
     const uint64_t needed = divide_up((uint64_t)scalars * plan->copies, capacity + capacity / 8);
@@ -43,4 +47,29 @@ struct binning binning_of(const struct plan *plan, uint32_t scalars) {
 uint32_t binning_most_scalars(const struct plan *plan) {
     if (fewest_bins(plan) > most_bins(plan)) return 0;
     return GATHER_RUNS * threads_of(plan, KERNEL_GATHER) / plan->copies * tile_scalars(plan);
+}
+
+/* The bins that the last digits of the scalars fall into. Multiples, or short scalars, can leave a
+ * window only a few of their bits, or only a carry. See split_of in parts/runs.wgsl. */
+static uint32_t bins_of_last_digits(const struct plan *plan, uint32_t bins) {
+    const struct plan_input *input = &plan->input;
+    const struct windows *windows = &plan->windows;
+    const unsigned longest = bits_per_copy(input->variant.group, input->in_subgroup, 1) - 1;
+    const unsigned end =
+        MIN(input->sample.uniform_bits, longest) % window_first_bit(windows, windows->count);
+    unsigned window = 0;
+    while (window_first_bit(windows, window + 1) <= end) window++;
+
+    const uint32_t live_keys = 1U << (end - window_first_bit(windows, window));
+    if (window == windows->count - 1) return MIN(live_keys, bins);
+    const uint32_t keys = 1U << (window_bits(windows, window) - 1);
+    return MAX(live_keys / MAX(keys / bins, 1), 1);
+}
+
+bool binning_is_crowded(const struct plan *plan) {
+    const uint32_t scalars = plan->max_chunk, bins = binning_of(plan, scalars).bins;
+    const uint32_t bins_of_short_windows = MIN(bins, 1U << (plan->windows.short_bits - 1));
+    const uint64_t fullest = (uint64_t)scalars * (plan->copies - 1) / bins_of_short_windows +
+                             scalars / MIN(bins_of_last_digits(plan, bins), bins_of_short_windows);
+    return fullest > (uint64_t)MOST_LOAD * gather_capacity(&plan->input.limits);
 }

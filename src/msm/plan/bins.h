@@ -16,4 +16,7 @@ struct binning binning_of(const struct plan *plan, uint32_t scalars);
 /* The most scalars in a piece that the two kernels can sort under the plan's windows; 0 if none. */
 uint32_t binning_most_scalars(const struct plan *plan);
 
+/* Whether even uniform scalars would put far more digits into some bin than its workgroup holds. */
+bool binning_is_crowded(const struct plan *plan);
+
 #endif

@@ -18,6 +18,7 @@ const struct role_info role_infos[BUFFERS] = {
     [BUFFER_ENTRIES_1] = {"entries_1", BY_CHUNK, true},
     [BUFFER_COUNTS] = {"counts", BY_PASS, true},
     [BUFFER_CURSORS] = {"cursors", BY_PASS, true},
+    [BUFFER_RUNS] = {"runs", BY_CHUNK, true},
     [BUFFER_HEAD_KEYS] = {"head_keys", BY_THREADS, true},
     [BUFFER_WALKERS] = {"walkers", BY_THREADS, true},
     [BUFFER_RUN_SUMS] = {"run_sums", BY_PASS, true},

@@ -18,6 +18,7 @@ enum buffer_role {
     BUFFER_ENTRIES_1,
     BUFFER_COUNTS,
     BUFFER_CURSORS,
+    BUFFER_RUNS, /* in place of those two, under the sort by bins */
     BUFFER_HEAD_KEYS,
     BUFFER_WALKERS,
     BUFFER_RUN_SUMS,

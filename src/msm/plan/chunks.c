@@ -76,7 +76,7 @@ bool plan_next_chunk(const struct plan *plan, const struct pass *pass, struct ch
     }
     chunk->terms_done += chunk->scalar_count;
     chunk->last = chunk->terms_done == pass->terms;
-    chunk->next_size = (uint32_t)fmin(ceil(plan->growth * chunk->next_size), plan->level_chunk);
+    chunk->next_size = (uint32_t)fmin(ceil(plan->growth * chunk->next_size), plan->steady_chunk);
     return true;
 }
 

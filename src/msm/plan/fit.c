@@ -25,7 +25,7 @@ static void size_sort_buffers(struct plan *plan) {
         const struct binning binning = binning_of(plan, plan->max_chunk);
         const uint64_t tiles = (uint64_t)binning.columns * plan->copies * plan->pass_windows;
         bytes[BUFFER_ENTRIES_0] = tiles * binning.tile_scalars * sizeof(uint32_t);
-        bytes[BUFFER_CURSORS] = tiles * binning.bins * sizeof(uint32_t);
+        bytes[BUFFER_RUNS] = tiles * binning.bins * sizeof(uint32_t);
     } else {
         bytes[BUFFER_ENTRIES_0] = bytes[BUFFER_ENTRIES_1];
         bytes[BUFFER_COUNTS] = bytes[BUFFER_CURSORS] = plan_keys(plan) * sizeof(uint32_t);
@@ -135,7 +135,7 @@ bool plan_fit(struct plan *plan) {
             if (!shrink(plan, too_large)) return false;
         } else if (!shrink_for_time(plan)) {
             if (plan_bytes(plan) <= plan->input.budget) return true;
-            if (!shrink_for_memory(plan)) return false;
+            if (plan->input.caps.keeps_its_size || !shrink_for_memory(plan)) return false;
         }
     }
 }

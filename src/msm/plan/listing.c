@@ -120,7 +120,7 @@ static wmsm_status describe_input(wmsm_plan *out, const struct group *group,
     adapter = adapter_restrict(&adapter, query->limits);
 
     *input = (struct plan_input){
-        .limbs = limbs, .limits = adapter.limits, .density = 1, .is_spread = true};
+        .limbs = limbs, .limits = adapter.limits, .sample = uniform_sample(group)};
     TRY(variant_choose(group, &adapter, &tuning, &input->variant, error));
     TRY(group_limbs(group, input->variant.field, limbs, error));
     const struct family *family = family_find(&adapter);

@@ -24,6 +24,7 @@ struct plan_caps {
     uint32_t short_wave; /* the threads of `xyzz` that follow the others with short slices */
     bool joins_bits;     /* the export kernel uses its longest span */
     bool ignores_speed;  /* a slow device gets the same submissions as a fast one */
+    bool keeps_its_size; /* a plan past the memory budget is refused, and not shrunk */
 };
 
 struct plan_input {
@@ -34,8 +35,7 @@ struct plan_input {
     double additions; /* the most point additions in one submission */
     const struct msm_terms *msms;
     uint32_t msm_count;
-    double density;
-    bool is_spread; /* see struct scalar_sample */
+    struct scalar_sample sample;
     bool in_subgroup;
     bool points_are_finite; /* none is the identity */
     uint32_t copies;
@@ -51,8 +51,9 @@ struct plan {
     uint32_t copies; /* copies of each base in use; it divides input.copies */
     struct windows windows;
     uint32_t pass_msms, pass_windows; /* the most in a pass */
-    /* In scalars. Chunks grow from the first to the level, and only the last may be longer. */
-    uint32_t first_chunk, level_chunk, max_chunk;
+    /* In scalars. Chunks grow from the first to the steady size, and only the last may be longer.
+     */
+    uint32_t first_chunk, steady_chunk, max_chunk;
     double growth;        /* of a chunk over the one before it */
     uint32_t threads;     /* the most GPU threads in the accumulator */
     uint32_t uploads;     /* upload buffers */

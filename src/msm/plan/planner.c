@@ -48,7 +48,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double entries = (double)terms * plan->copies * plan->windows.count;
 
     const double slices = slicing_of(plan, plan_entries(plan)).slices;
-    const double sort_and_add = entries * (sort_cost(plan) + input->density);
+    const double sort_and_add = entries * (sort_cost(plan) + input->sample.density);
     const double upload = (plan->uploads ? 4 : 0.1) * window_passes * (double)terms;
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
@@ -62,7 +62,7 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
 static uint64_t most_digits(const struct plan_input *input, unsigned digits_each, uint64_t terms) {
     if (!is_sparse(input)) return UINT64_MAX;
     if (input->caps.digits) return input->caps.digits;
-    const double share = 2 * input->density + 0.125;
+    const double share = 2 * input->sample.density + 0.125;
     return MAX(terms * (1 + (uint64_t)ceil(share * digits_each)), SMALLEST_ROOM);
 }
 
@@ -136,6 +136,7 @@ static unsigned smallest_window(const struct variant *variant) {
 static void try_plan(struct search *search, struct plan plan) {
     if (plan.sorts_by_bins && !binning_most_scalars(&plan)) return;
     if (!plan_fit(&plan) || cost_of(&plan, search->terms) >= search->cost) return;
+    if (plan.sorts_by_bins && !plan.input.caps.bins && binning_is_crowded(&plan)) return;
     search->cost = cost_of(&plan, search->terms);
     *search->best = plan;
 }
@@ -146,7 +147,7 @@ static bool may_sort_by_bins(const struct plan_input *input) {
     if (input->caps.bins) return true;
     for (uint32_t i = 0; i < input->msm_count; i++)
         if (input->msms[i].count < LEAST_BINNED_TERMS) return false;
-    return input->variant.sorts_by_bins && input->is_spread;
+    return input->variant.sorts_by_bins && input->sample.uniform_bits;
 }
 
 static void try_windows(struct search *search, uint32_t copies) {
@@ -158,7 +159,7 @@ static void try_windows(struct search *search, uint32_t copies) {
         input->variant.window ? input->variant.window : MIN(MAX(useful, 4), WMSM_MAX_WINDOW);
     for (unsigned window = widest; window >= smallest_window(&input->variant); window--) {
         const unsigned count = (unsigned)divide_up(bits_with(input, copies), window);
-        if ((double)points * count * input->density > search->cost) break;
+        if ((double)points * count * input->sample.density > search->cost) break;
         if (search->may_sort_by_bins) try_plan(search, largest_plan(search, copies, count, true));
         if (!input->caps.bins) try_plan(search, largest_plan(search, copies, count, false));
     }
@@ -198,7 +199,7 @@ wmsm_status plan_make(const struct plan_input *input, struct plan *plan, wmsm_er
 
     /* The largest chunk may have shrunk. */
     plan->first_chunk = MIN(plan->first_chunk, plan->max_chunk);
-    plan->level_chunk = MIN(plan->level_chunk, plan->max_chunk);
+    plan->steady_chunk = MIN(plan->steady_chunk, plan->max_chunk);
     plan->segment_points = segment_points(variant->group, &input->limits, input->copies);
     if (input->streamed_point_bytes) plan->segment_points = plan->max_chunk;
     return WMSM_OK;

@@ -23,7 +23,7 @@ static const double LEAST_GPU_MS_A_TERM = 6e-6;
 static const double HOST_OVER_STAGING = 1.25;
 
 struct ramp {
-    uint64_t first, level, largest;
+    uint64_t first, steady, largest;
     double growth;
     uint32_t uploads;
 };
@@ -36,39 +36,40 @@ static uint64_t longest_chunk(const struct plan *plan) {
     return MIN(sorted, segment_points(input->variant.group, &input->limits, input->copies));
 }
 
-/* The longest chunk that plan_next_chunk cuts, if the last may pass the level by a quarter. */
+/* The longest that plan_next_chunk cuts, if the last may pass the steady size by a quarter. */
 static uint64_t largest_of(const struct ramp *ramp, uint64_t terms) {
     uint64_t size = ramp->first, largest = 0;
-    while (terms > MIN(2 * size, ramp->level + ramp->level / 4)) {
+    while (terms > MIN(2 * size, ramp->steady + ramp->steady / 4)) {
         terms -= largest = size;
-        size = MIN((uint64_t)ceil(ramp->growth * (double)size), ramp->level);
+        size = MIN((uint64_t)ceil(ramp->growth * (double)size), ramp->steady);
     }
     return MAX(largest, terms);
 }
 
 /* Several threads stage scalars at least three times as fast as a GPU adds them. But a fetched
- * chunk is staged during the sum of the chunk two before it, which shows from a million terms on.
- * Large chunks touch each bucket least often. A buffer is free again when the submission that reads
- * it has ended, and the host stages one upload ahead. */
+ * chunk is staged during the sum of the chunk two before it, so from a million terms on chunks only
+ * double. Large chunks touch each bucket least often. A buffer is free again when the submission
+ * that reads it has ended, and the host stages one upload ahead. */
 static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
     /* Streamed points make all chunks equal, and two of them overlap. */
     const uint64_t half = MIN(MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
     if (plan->input.streamed_point_bytes) return (struct ramp){half, half, half, 1, 2};
 
     const bool is_long = plan->fetches && terms > LONG_CHUNK;
-    /* Three or four chunks make the job, unless their last would be too long. */
+    /* Chunks of 1, 3 and 9 shares make the job, or of 1, 2, 4 and 9 if it is long. Where the last
+     * would be too long, the shares grow to take the excess. */
     const uint64_t before_last = is_long ? 1 + 2 + 4 : 1 + 3, last = 9;
     const uint64_t excess = terms - MIN(terms, longest_chunk(plan));
     const uint64_t share =
         MAX(divide_up(terms, before_last + last), divide_up(excess, before_last));
     struct ramp ramp = {.first = MIN(MAX(share, SMALLEST_CHUNK), 5 * SMALLEST_CHUNK),
-                        .level = LARGEST_CHUNK,
+                        .steady = LARGEST_CHUNK,
                         .growth = is_long ? 2 : 3,
                         .uploads = 2};
     /* On a costly group the host can run further ahead, and each merge costs more. */
     if (is_long && terms > LARGEST_CHUNK && variant_addition_cost(&plan->input.variant) > 1.5)
         ramp = (struct ramp){
-            .first = 2 * SMALLEST_CHUNK, .level = 2 * LARGEST_CHUNK, .growth = 2.3, .uploads = 3};
+            .first = 2 * SMALLEST_CHUNK, .steady = 2 * LARGEST_CHUNK, .growth = 2.3, .uploads = 3};
     ramp.largest = largest_of(&ramp, terms);
     return ramp;
 }
@@ -94,12 +95,12 @@ static struct ramp ramp_of_browser(const struct plan *plan, uint64_t terms) {
     /* Growth makes up for a smaller share, but a slower GPU needs more terms to repay a merge. */
     const double least = ratio < 2 ? SMALLEST_CHUNK / 2 : SMALLEST_CHUNK;
     const double wanted = fmax((double)terms / FIRST_CHUNK_SHARE / fmin(ratio, 2), least);
-    /* From here on sizes count in first chunks. At the least ratio, `level` is 14% of the job. */
-    const double whole = (double)terms / wanted, level = fmax(whole * ratio * ratio / 14, 1);
+    /* From here on sizes count in first chunks. At the least ratio, `steady` is 14% of the job. */
+    const double whole = (double)terms / wanted, steady = fmax(whole * ratio * ratio / 14, 1);
     double last = 1, sum = 1;
     uint32_t chunks = 1;
-    for (; chunks < RUN_MAX_UPLOADS && sum + fmin(last * growth, level) / 2 < whole; chunks++) {
-        last = fmin(last * growth, level);
+    for (; chunks < RUN_MAX_UPLOADS && sum + fmin(last * growth, steady) / 2 < whole; chunks++) {
+        last = fmin(last * growth, steady);
         sum += last;
     }
     const double first = ceil((double)terms / sum);
@@ -118,16 +119,16 @@ void ramp_choose(struct plan *plan, uint64_t terms) {
     if (is_sparse(input) || !stages)
         ramp = (struct ramp){terms, LARGEST_CHUNK, LARGEST_CHUNK, 1, stages ? 2 : 0};
     if (input->streamed_point_bytes) {
-        ramp.first = ramp.level = ramp.largest;
+        ramp.first = ramp.steady = ramp.largest;
         ramp.uploads = MAX(ramp.uploads, 3); /* the points need one too */
     }
     ramp.largest = MIN(ramp.largest, longest_chunk(plan));
-    if (input->variant.chunk) ramp.first = ramp.level = ramp.largest = input->variant.chunk;
+    if (input->variant.chunk) ramp.first = ramp.steady = ramp.largest = input->variant.chunk;
     if (plan->sorts_by_bins) ramp.largest = MIN(ramp.largest, binning_most_scalars(plan));
 
     plan->max_chunk = (uint32_t)MAX(MIN(ramp.largest, terms), 1);
     plan->first_chunk = (uint32_t)MAX(MIN(ramp.first, plan->max_chunk), 1);
-    plan->level_chunk = (uint32_t)MIN(ramp.level, plan->max_chunk);
+    plan->steady_chunk = (uint32_t)MIN(ramp.steady, plan->max_chunk);
     plan->growth = ramp.growth;
     plan->uploads = ramp.uploads;
 }

@@ -56,7 +56,7 @@ struct slicing slicing_of(const struct plan *plan, uint64_t entries) {
                             variant->stretch};
 }
 
-bool is_sparse(const struct plan_input *input) { return input->density < 0.25; }
+bool is_sparse(const struct plan_input *input) { return input->sample.density < 0.25; }
 
 uint32_t merge_fan_in(const struct plan *plan) {
     return kernel_workgroup_size(KERNEL_MERGE, &plan->input.limits) / TEAM_THREADS;

@@ -10,7 +10,7 @@
 enum { LEVEL_BITS = 10 }; /* more bins in a level would make its writes too short */
 
 static uint32_t tile_slots(const struct plan *plan) {
-    return TILE_BINS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
+    return HISTOGRAM_SLOTS * kernel_workgroup_size(KERNEL_COUNT, &plan->input.limits);
 }
 
 unsigned sort_levels(const struct plan *plan, unsigned bits) {
@@ -38,7 +38,7 @@ static struct cutting_params cutting_of(const struct stream *stream) {
     const struct group *group = input->variant.group;
     const struct windows *windows = &stream->plan->windows;
     const bool reduces = scalars_are_reduced(group, input->in_subgroup);
-    /* If no base is the identity, the first can answer for all, and stays in the cache. */
+    /* With a stride of 0 every test for the identity reads the first base, which stays cached. */
     const bool all_are_finite = input->points_are_finite && (reduces || input->copies == 1);
     struct cutting_params cutting = {
         .reduces = reduces,
@@ -152,7 +152,7 @@ static void sort_by_bins(const struct stream *stream, const struct piece *piece,
                          .threads = (uint64_t)binning.columns *
                                     kernel_workgroup_size(KERNEL_PARTITION, limits),
                          .rows = binning.rows,
-                         .buffers = {BUFFER_INPUT, BUFFER_BASES, entries_after(0), BUFFER_CURSORS},
+                         .buffers = {BUFFER_INPUT, BUFFER_BASES, entries_after(0), BUFFER_RUNS},
                          .params.partition = {.cutting = cutting_of(stream),
                                               .binning = params,
                                               .first_scalar = piece->first_scalar,
@@ -169,7 +169,7 @@ static void sort_by_bins(const struct stream *stream, const struct piece *piece,
                   .threads = (uint64_t)binning.bins / GATHER_BINS *
                              kernel_workgroup_size(KERNEL_GATHER, limits),
                   .rows = stream->pass->window_count,
-                  .buffers = {entries_after(0), BUFFER_CURSORS, entries_after(1)},
+                  .buffers = {entries_after(0), BUFFER_RUNS, entries_after(1)},
                   .params.gather = {.binning = params,
                                     .tile_scale = (1U << 20) / params.tile_quads,
                                     .copies_scale = (uint32_t)divide_up(1 << 16, plan->copies),

@@ -35,8 +35,12 @@ unsigned window_first_row(const struct windows *windows, unsigned window) {
     return window + long_before(windows, window) * (windows->long_rows - 1);
 }
 
+unsigned window_bits(const struct windows *windows, unsigned window) {
+    return windows->short_bits + (window >= windows->first_long);
+}
+
 unsigned windows_widest(const struct windows *windows) {
-    return windows->short_bits + (windows->first_long < windows->count);
+    return window_bits(windows, windows->count - 1);
 }
 
 unsigned windows_key_bits(const struct windows *windows) {

@@ -16,7 +16,7 @@ struct windows {
     unsigned long_rows;
 };
 
-/* Whether the digits kernel reduces scalars to the residue nearest zero. */
+/* Whether scalars are reduced to the residue nearest zero before they are cut. */
 bool scalars_are_reduced(const struct group *group, bool in_subgroup);
 
 /* The bits that the windows of one copy of the bases cover, the last carry included. */
@@ -30,6 +30,7 @@ struct windows windows_cut(unsigned bits, unsigned count, bool compact);
 unsigned window_first_bit(const struct windows *windows, unsigned window);
 unsigned window_first_row(const struct windows *windows, unsigned window);
 
+unsigned window_bits(const struct windows *windows, unsigned window);
 unsigned windows_widest(const struct windows *windows);
 
 /* The widest window has 2^this keys. */

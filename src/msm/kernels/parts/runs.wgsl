@@ -21,8 +21,8 @@ struct Split { bin_shift: u32, slot_shift: u32 }
 
 // A digit in a tile is its sign in the top bit, then its slot, and then its base's distance from the
 // first base of the tile.
-const SLOT_SHIFT = 20u;
-const DISTANCE_MASK = (1u << SLOT_SHIFT) - 1;
+const DISTANCE_BITS = 20u;
+const DISTANCE_MASK = (1u << DISTANCE_BITS) - 1;
 
 // Bins are the high bits of keys, so that neighbours in the stream have neighbouring buckets. Scalars
 // seldom reach the high bits of the top window, so there they are the low bits.
