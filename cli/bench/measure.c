@@ -349,7 +349,7 @@ void bench_measure(const struct bench *bench, json_t *rows, struct failure *fail
     interrupts_defer();
     for (uint32_t i = 0; i < bench->curves.count && going; i++)
         going = measure_curve(&session, (wmsm_curve)bench->curves.items[i], failure);
-    interrupts_restore();
+    interrupts_restore(failure);
     progress_clear();
 
     for (uint32_t i = 0; i < bench->variant_count; i++) {

@@ -119,7 +119,7 @@ static void measure(const struct bench *bench, struct input_stream *zkey, const 
             progress_show(label, (double)run / bench->runs);
             call(&subject, &warm[run], failure);
         }
-        interrupts_restore();
+        interrupts_restore(failure);
         progress_clear();
         if (!failed(failure)) {
             json_t *row = row_of(&subject, &first, warm);

@@ -109,7 +109,7 @@ void bench_soak(const struct bench *bench, uint64_t jobs, json_t *result, struct
         if (soak.jobs * SAMPLES / jobs > (soak.jobs - 1) * SAMPLES / jobs)
             json_array_append_new(samples, sample(&soak, start_ms));
     }
-    interrupts_restore();
+    interrupts_restore(failure);
     progress_clear();
     if (soak.wrong) failure_set(failure, STATUS_SYSTEM, "%" PRIu64 " sums were WRONG", soak.wrong);
     if (soak.jobs) {

@@ -157,7 +157,7 @@ void bench_transforms(const struct bench *bench, json_t *rows, struct failure *f
         for (uint32_t size = 0; size < bench->log_sizes.count && !failed(failure); size++)
             measure_size(bench, context, curve, bench->log_sizes.items[size], rows, failure);
     }
-    interrupts_restore();
+    interrupts_restore(failure);
     wmsm_context_destroy(context);
 }
 

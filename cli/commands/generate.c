@@ -152,9 +152,8 @@ static void generate_terms(const struct arguments *arguments, struct failure *fa
     uint8_t sum[WMSM_MAX_POINT_BYTES];
     interrupts_defer();
     if (!failed(failure)) write_terms(&order, outputs, sum, failure);
-    drafts_close(&drafts, failure);
-    interrupts_restore();
-    if (failed(failure)) return;
+    interrupts_restore(failure);
+    if (!drafts_close(&drafts, failure)) return;
 
     json_t *result = json_pack("{ss sI}", "curve", curve_name(order.all.curve), //
                                "n", (json_int_t)order.all.count);

@@ -49,7 +49,10 @@ void interrupts_defer(void) {
     if (usual_action.sa_handler != SIG_IGN) sigaction(SIGINT, &action, NULL);
 }
 
-void interrupts_restore(void) { sigaction(SIGINT, &usual_action, NULL); }
+void interrupts_restore(struct failure *failure) {
+    sigaction(SIGINT, &usual_action, NULL);
+    interrupted(failure);
+}
 
 bool interrupted(struct failure *failure) {
     if (!interrupt_seen) return false;
@@ -66,9 +69,10 @@ wmsm_status job_finish(wmsm_job *job, const char *label, wmsm_report *report, wm
         status = wmsm_job_wait(job, REDRAW_MS, error);
     } while (status == WMSM_PENDING);
     progress_clear();
-    interrupts_restore();
+    struct failure interruption = {0};
+    interrupts_restore(&interruption);
 
-    if (interrupt_seen) { /* also if the job finished before it saw the request */
+    if (failed(&interruption)) { /* also if the job finished before it saw the request */
         status = WMSM_ERROR_CANCELLED;
         *error = (wmsm_error){.status = status, .message = "interrupted"};
     } else if (status == WMSM_OK && report) {

@@ -11,9 +11,9 @@ void progress_show(const char *label, double fraction);
 void progress_clear(void);
 
 /* Between these two, Ctrl-C is only noted, so that work can stop cleanly. A second
- * Ctrl-C ends the process. */
+ * Ctrl-C ends the process. One that the work has not seen sets `failure` at the end. */
 void interrupts_defer(void);
-void interrupts_restore(void);
+void interrupts_restore(struct failure *failure);
 /* True, with a failure set, if Ctrl-C has been pressed. */
 bool interrupted(struct failure *failure);
 

@@ -1,6 +1,7 @@
 /* No command loses a file, and a stream is read once, from where it stands. */
 #include "sample.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
 #include <string.h>
@@ -42,6 +43,28 @@ static unsigned mode_of(const char *name) {
     struct stat about;
     assert_int_equal(stat(name, &about), 0);
     return about.st_mode & 0777;
+}
+
+/* Starts `line`, which ends with the option for an output, on the writing end of a new pipe. */
+static pid_t start_into_pipe(const char *line, int flags, int *reading_end) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(fcntl(ends[0], F_SETFD, FD_CLOEXEC) | fcntl(ends[1], F_SETFL, flags), 0);
+    char whole[256];
+    snprintf(whole, sizeof whole, "%s /dev/fd/%d", line, ends[1]);
+    const pid_t process = run_start(whole, -1, -1);
+    close(ends[1]);
+    *reading_end = ends[0];
+    return process;
+}
+
+/* Reads to the end, closes the descriptor, and returns the number of bytes. */
+static size_t drain(int descriptor) {
+    char piece[512];
+    size_t size = 0;
+    for (ssize_t got; (got = read(descriptor, piece, sizeof piece)) > 0;) size += (size_t)got;
+    close(descriptor);
+    return size;
 }
 
 static void an_input_is_never_an_output(void **state) {
@@ -151,6 +174,21 @@ static void a_pipe_is_copied_to_tmpdir(void **state) {
     assert_fails(shell("cat s.bin 2>&- | TMPDIR=absent" PIPED), 1, "temporary file in absent");
 }
 
+static void ctrl_c_during_the_last_write_replaces_no_file(void **state) {
+    (void)state;
+    write_text("old", "kept");
+    signal(SIGINT, SIG_DFL);
+    int scalars;
+    /* No pipe holds that many scalars, so the command is still writing after the first byte. */
+    const pid_t process =
+        start_into_pipe("generate --log-n 16 --force --points old --scalars", 0, &scalars);
+    assert_int_equal(read(scalars, &(char){0}, 1), 1);
+    kill(process, SIGINT);
+    drain(scalars);
+    assert_fails(run_finish(process), 128 + SIGINT, "interrupted");
+    assert_holds("old", "kept", 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_an_output),
@@ -162,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_stream_is_read_from_its_position),
         cmocka_unit_test(a_stream_is_read_once),
         cmocka_unit_test(a_pipe_is_copied_to_tmpdir),
+        cmocka_unit_test(ctrl_c_during_the_last_write_replaces_no_file),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
