@@ -32,12 +32,21 @@ static void clean_and_die(int signal_number) {
     (void)raise(signal_number);
 }
 
+static void clean_up_on(int signal_number) {
+    struct sigaction present;
+    if (sigaction(signal_number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        sigaction(signal_number, &(struct sigaction){.sa_handler = clean_and_die}, NULL);
+}
+
 void cleanup_install(void) {
-    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGBUS,
-                                SIGPIPE, SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction present;
-        if (sigaction(fatal[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &(struct sigaction){.sa_handler = clean_and_die}, NULL);
-    }
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGBUS,  SIGPIPE,   SIGALRM,
+                                SIGTERM, SIGXCPU, SIGXFSZ, SIGUSR1, SIGUSR2, SIGVTALRM, SIGPROF};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) clean_up_on(fatal[i]);
+#ifdef __linux__ /* other systems lack these, or ignore them by default */
+    clean_up_on(SIGPOLL);
+    clean_up_on(SIGPWR);
+#endif
+#ifdef SIGRTMIN
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++) clean_up_on(number);
+#endif
 }

@@ -10,6 +10,9 @@
 #include <unistd.h>
 
 #define COMPUTE "compute --curve bn254 " SAMPLE_FILES
+#define PROVE "prove --device cpu "
+/* The key is larger than a pipe's buffer. */
+#define MAKE_KEY "generate --count 400 --key k.zkey --witness w.wtns --force"
 
 /* A shell script, in which $WMSM is the command. */
 static struct outcome shell(const char *script) {
@@ -124,21 +127,39 @@ static void a_replaced_file_keeps_its_mode(void **state) {
     assert_holds_sum("sum", "", sample);
 }
 
+/* The proof and its signals are in temporary files while the key waits for room in a full pipe. */
+static void assert_signal_leaves_no_file(int signal_number) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    fcntl(ends[1], F_SETFL, O_NONBLOCK);
+    while (write(ends[1], "", 1) == 1) continue;
+    fcntl(ends[1], F_SETFL, 0);
+    char line[128];
+    snprintf(line, sizeof line, PROVE "k.zkey w.wtns a b --verification-key /dev/fd/%d", ends[1]);
+    signal(signal_number, SIG_DFL);
+    const pid_t process = run_start(line, -1, -1);
+    for (int waited = 0; temporary_files() < 2 && waited < 12000; waited++)
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    const size_t before = temporary_files();
+    kill(process, signal_number);
+    assert_int_equal(run_finish(process).status, 128 + signal_number);
+    close(ends[0]);
+    close(ends[1]);
+    assert_int_equal(before, 2);
+    assert_int_equal(temporary_files(), 0);
+    assert_int_not_equal(access("a", F_OK), 0);
+}
+
 static void a_signal_leaves_no_file(void **state) {
     (void)state;
-    static const int signals[] = {SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        signal(signals[i], SIG_DFL);
-        const pid_t process = run_start("generate --log-n 26 --points a --scalars b", -1, -1);
-        for (int waited = 0; temporary_files() < 2 && waited < 12000; waited++)
-            nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-        const size_t before = temporary_files();
-        kill(process, signals[i]);
-        assert_int_equal(run_finish(process).status, 128 + signals[i]);
-        assert_int_equal(before, 2);
-        assert_int_equal(temporary_files(), 0);
-        assert_int_not_equal(access("a", F_OK), 0);
-    }
+    assert_done(run(MAKE_KEY));
+    static const int signals[] = {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGVTALRM, SIGPROF};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) assert_signal_leaves_no_file(signals[i]);
+#ifdef __linux__
+    assert_signal_leaves_no_file(SIGPOLL);
+    assert_signal_leaves_no_file(SIGPWR);
+    assert_signal_leaves_no_file(SIGRTMIN);
+#endif
 }
 
 static void tune_refuses_a_folder_before_it_measures(void **state) {
