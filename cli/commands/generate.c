@@ -39,32 +39,43 @@ struct order {
     size_t stride;
 };
 
-static void write_terms(const struct order *order, struct draft *drafts[2], uint8_t *sum,
-                        struct failure *failure) {
-    struct span block = order->all;
-    size_t plain_bytes = plain_point_bytes(block.curve);
-    uint8_t *points = allocate(BLOCK_TERMS, order->stride);
-    uint8_t *scalars = allocate(BLOCK_TERMS, SCALAR_BYTES);
-    uint64_t blocks = order->all.count / BLOCK_TERMS + 1;
-    uint8_t *sums = allocate(blocks, plain_bytes);
+static uint64_t block_count(struct span all) { return all.count / BLOCK_TERMS + 1; }
 
+static struct span block_at(struct span all, uint64_t index) {
+    const uint64_t first = index * BLOCK_TERMS, left = all.count - first;
+    return (struct span){all.curve, all.seed, first, left < BLOCK_TERMS ? left : BLOCK_TERMS};
+}
+
+static void write_points(const struct order *order, struct draft *draft, struct failure *failure) {
+    const uint64_t blocks = block_count(order->all);
+    uint8_t *points = allocate(BLOCK_TERMS, order->stride);
     for (uint64_t i = 0; i < blocks && !interrupted(failure) && !failed(failure); i++) {
-        progress_show("generating", (double)i / (double)blocks);
-        block.first = i * BLOCK_TERMS;
-        block.count = i + 1 < blocks ? BLOCK_TERMS : order->all.count % BLOCK_TERMS;
-        workload_scalars(block, order->shape, scalars);
-        if (workload_points(block, &order->encoding, points, failure) &&
-            workload_sum(block, scalars, sums + i * plain_bytes, failure) &&
-            draft_write(drafts[POINTS], points, block.count * order->stride, failure))
-            draft_write(drafts[SCALARS], scalars, block.count * SCALAR_BYTES, failure);
+        progress_show("generating points", (double)i / (double)blocks);
+        const struct span block = block_at(order->all, i);
+        if (workload_points(block, &order->encoding, points, failure))
+            draft_write(draft, points, block.count * order->stride, failure);
     }
-    progress_clear();
+    free(points);
+}
+
+static void write_scalars(const struct order *order, struct draft *draft, uint8_t *sum,
+                          struct failure *failure) {
+    const wmsm_curve curve = order->all.curve;
+    const uint64_t blocks = block_count(order->all);
+    uint8_t *scalars = allocate(BLOCK_TERMS, SCALAR_BYTES);
+    uint8_t *sums = allocate(blocks, plain_point_bytes(curve));
+    for (uint64_t i = 0; i < blocks && !interrupted(failure) && !failed(failure); i++) {
+        progress_show("generating scalars", (double)i / (double)blocks);
+        const struct span block = block_at(order->all, i);
+        workload_scalars(block, order->shape, scalars);
+        if (workload_sum(block, scalars, sums + i * plain_point_bytes(curve), failure))
+            draft_write(draft, scalars, block.count * SCALAR_BYTES, failure);
+    }
     wmsm_error error;
     if (!failed(failure))
-        succeeded(wmsm_points_sum(block.curve, NULL, sums, blocks, sum, &error), &error, failure);
+        succeeded(wmsm_points_sum(curve, NULL, sums, blocks, sum, &error), &error, failure);
     free(sums);
     free(scalars);
-    free(points);
 }
 
 static const char *output_path(const struct arguments *arguments, const char *option) {
@@ -146,12 +157,13 @@ static void generate_terms(const struct arguments *arguments, struct failure *fa
     if (!parse_order(arguments, &order)) return;
 
     struct drafts drafts = {0};
-    struct draft *outputs[2];
-    outputs[POINTS] = draft_open(&drafts, points, failure);
-    outputs[SCALARS] = draft_open(&drafts, scalars, failure);
+    struct draft *points_draft = draft_open(&drafts, points, failure);
+    struct draft *scalars_draft = draft_open(&drafts, scalars, failure);
     uint8_t sum[WMSM_MAX_POINT_BYTES];
     interrupts_defer();
-    if (!failed(failure)) write_terms(&order, outputs, sum, failure);
+    write_points(&order, points_draft, failure);
+    write_scalars(&order, scalars_draft, sum, failure);
+    progress_clear();
     interrupts_restore(failure);
     if (!drafts_close(&drafts, failure)) return;
 

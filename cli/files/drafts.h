@@ -10,7 +10,8 @@
  * read-only, another output, or a file that file_map has opened in this run.
  *
  * A pipe, a device or an open descriptor such as /dev/stdout is written to directly. If that is
- * standard output, what the command prints goes to standard error instead.
+ * standard output, what the command prints goes to standard error instead. Several outputs may go
+ * to one stream, so a command must write all of one before it starts the next.
  *
  * Once `failure` is set, these calls write nothing more, so a command need not test each. */
 #ifndef WMSM_CLI_DRAFTS_H

@@ -210,6 +210,16 @@ static void ctrl_c_during_the_last_write_replaces_no_file(void **state) {
     assert_holds("old", "kept", 4);
 }
 
+static void outputs_on_one_stream_follow_each_other(void **state) {
+    (void)state;
+    /* One term more than generate makes at a time. */
+    assert_done(
+        shell("set -e\n"
+              "$WMSM generate --count 262145 --points first --scalars second\n"
+              "$WMSM generate --count 262145 --points /dev/stdout --scalars /dev/stdout >both\n"
+              "cat first second | cmp - both"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_an_output),
@@ -222,6 +232,7 @@ int main(void) {
         cmocka_unit_test(a_stream_is_read_once),
         cmocka_unit_test(a_pipe_is_copied_to_tmpdir),
         cmocka_unit_test(ctrl_c_during_the_last_write_replaces_no_file),
+        cmocka_unit_test(outputs_on_one_stream_follow_each_other),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
