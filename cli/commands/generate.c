@@ -78,13 +78,15 @@ static void write_scalars(const struct order *order, struct draft *draft, uint8_
     free(scalars);
 }
 
-static const char *output_path(const struct arguments *arguments, const char *option) {
+static struct draft *open_output(struct drafts *drafts, const struct arguments *arguments,
+                                 const char *option) {
     const char *path = option_required(arguments, option);
+    struct draft *draft = draft_open(drafts, path, arguments->failure);
     struct stat about;
-    if (!option_given(arguments, "force") && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
+    if (draft && !draft->direct && !option_given(arguments, "force") && stat(path, &about) == 0 &&
         about.st_size > 0)
         failure_set(arguments->failure, STATUS_INPUT, "%s: exists; --force replaces it", path);
-    return path;
+    return draft;
 }
 
 static bool parse_order(const struct arguments *arguments, struct order *order) {
@@ -129,8 +131,8 @@ static void generate_key(const struct arguments *arguments, struct failure *fail
         .write_wtns = write_key_file,
         .wtns_user = &files[1]};
     struct drafts drafts = {0};
-    files[0].draft = draft_open(&drafts, output_path(arguments, "key"), failure);
-    files[1].draft = draft_open(&drafts, output_path(arguments, "witness"), failure);
+    files[0].draft = open_output(&drafts, arguments, "key");
+    files[1].draft = open_output(&drafts, arguments, "witness");
     if (!failed(failure)) {
         wmsm_error error;
         const wmsm_status status = test_key_generate(&request, &error);
@@ -151,18 +153,18 @@ static void generate_key(const struct arguments *arguments, struct failure *fail
 }
 
 static void generate_terms(const struct arguments *arguments, struct failure *failure) {
-    const char *points = output_path(arguments, "points");
-    const char *scalars = output_path(arguments, "scalars");
+    option_required(arguments, "points");
+    option_required(arguments, "scalars");
     struct order order;
     if (!parse_order(arguments, &order)) return;
 
     struct drafts drafts = {0};
-    struct draft *points_draft = draft_open(&drafts, points, failure);
-    struct draft *scalars_draft = draft_open(&drafts, scalars, failure);
+    struct draft *points = open_output(&drafts, arguments, "points");
+    struct draft *scalars = open_output(&drafts, arguments, "scalars");
     uint8_t sum[WMSM_MAX_POINT_BYTES];
     interrupts_defer();
-    write_points(&order, points_draft, failure);
-    write_scalars(&order, scalars_draft, sum, failure);
+    write_points(&order, points, failure);
+    write_scalars(&order, scalars, sum, failure);
     progress_clear();
     interrupts_restore(failure);
     if (!drafts_close(&drafts, failure)) return;

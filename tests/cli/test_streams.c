@@ -220,6 +220,18 @@ static void outputs_on_one_stream_follow_each_other(void **state) {
               "cat first second | cmp - both"));
 }
 
+static void appending_needs_no_force(void **state) {
+    (void)state;
+    assert_done(shell("set -e\n"
+                      "$WMSM generate --count 4 --points p4 --scalars s4\n"
+                      "$WMSM generate --count 4 --key k4 --witness w4\n"
+                      "echo earlier >log\n"
+                      "$WMSM generate --count 4 --points /dev/stdout --scalars /dev/null >>log\n"
+                      "$WMSM generate --count 4 --key /dev/fd/5 --witness /dev/null 5>>log\n"
+                      "echo earlier | cat - p4 k4 | cmp - log"));
+    assert_refused(run("generate --count 4 --points /dev/null --scalars log"), "log: |--force");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_an_output),
@@ -233,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_pipe_is_copied_to_tmpdir),
         cmocka_unit_test(ctrl_c_during_the_last_write_replaces_no_file),
         cmocka_unit_test(outputs_on_one_stream_follow_each_other),
+        cmocka_unit_test(appending_needs_no_force),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
