@@ -1,6 +1,7 @@
 #include "files/drafts.h"
 
 #include "base/cleanup.h"
+#include "files/descriptors.h"
 #include "files/file.h"
 
 #include <errno.h>

@@ -1,5 +1,6 @@
 #include "files/file.h"
 
+#include "files/descriptors.h"
 #include "files/paths.h"
 
 #include <errno.h>
@@ -79,20 +80,26 @@ int temporary_open(void) {
     return descriptor;
 }
 
+static bool fail_to_copy(const struct file *file, struct failure *failure) {
+    return fail_system(failure,
+                       "%s: cannot copy it to a temporary file in %s (TMPDIR names the folder): %s",
+                       file->name, temporary_folder(), strerror(errno));
+}
+
 static bool map_copy(int descriptor, struct file *file, struct failure *failure) {
     int copy = temporary_open();
+    if (copy < 0) return fail_to_copy(file, failure);
     uint8_t block[1 << 16];
     off_t size = 0;
-    ssize_t got = -1;
-    while (copy >= 0 && (got = read(descriptor, block, sizeof block)) > 0 &&
+    ssize_t got;
+    while ((got = read_some(descriptor, block, sizeof block)) > 0 &&
            write_all(copy, block, (size_t)got))
         size += got;
-    bool mapped = got == 0 ? map(copy, 0, size, file, failure)
-                           : fail_system(failure,
-                                         "%s: cannot copy it to a temporary file in %s (TMPDIR "
-                                         "names the folder): %s",
-                                         file->name, temporary_folder(), strerror(errno));
-    if (copy >= 0) close(copy);
+    if (got < 0)
+        failure_set(failure, STATUS_SYSTEM, "%s: cannot read it: %s", file->name, strerror(errno));
+    if (got > 0) fail_to_copy(file, failure);
+    bool mapped = got == 0 && map(copy, 0, size, file, failure);
+    close(copy);
     return mapped;
 }
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,14 +42,4 @@ bool path_resolve(const char *path, struct place *place) {
     }
     errno = ELOOP;
     return false;
-}
-
-bool write_all(int descriptor, const void *bytes, size_t size) {
-    for (const uint8_t *rest = bytes; size > 0;) {
-        ssize_t written = write(descriptor, rest, size);
-        if (written < 0) return false;
-        rest += written;
-        size -= (size_t)written;
-    }
-    return true;
 }

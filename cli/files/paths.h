@@ -4,7 +4,6 @@
 
 #include <limits.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <sys/stat.h>
 
 struct place {
@@ -18,8 +17,5 @@ bool path_resolve(const char *path, struct place *place);
 static inline bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
-
-/* False, with errno set, unless all of it was written. */
-bool write_all(int descriptor, const void *bytes, size_t size);
 
 #endif

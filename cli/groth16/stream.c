@@ -1,5 +1,6 @@
 #include "groth16/stream.h"
 
+#include "files/descriptors.h"
 #include "files/file.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static wmsm_status read_piece(void *user, uint64_t offset, size_t count, void *o
         return WMSM_OK;
     }
     stream->cause = errno;
-    return errno == EAGAIN || errno == EINTR ? WMSM_PENDING : WMSM_ERROR_READ;
+    return worth_retrying(errno) ? WMSM_PENDING : WMSM_ERROR_READ;
 }
 
 void stream_adopt(struct input_stream *stream, const char *name, int descriptor) {
@@ -60,6 +61,7 @@ void stream_close(struct input_stream *stream) {
 bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
                       const wmsm_error *error, struct failure *failure) {
     if (status == WMSM_ERROR_READ)
-        return fail_system(failure, "%s: %s", stream->name, strerror(stream->cause));
+        return fail_system(failure, "%s: cannot read it: %s", stream->name,
+                           strerror(stream->cause));
     return succeeded_with(stream->name, status, error, failure);
 }

@@ -232,6 +232,36 @@ static void appending_needs_no_force(void **state) {
     assert_refused(run("generate --count 4 --points /dev/null --scalars log"), "log: |--force");
 }
 
+static void a_full_non_blocking_pipe_is_waited_for(void **state) {
+    (void)state;
+    int scalars;
+    const pid_t process =
+        start_into_pipe("generate --log-n 16 --points /dev/null --scalars", O_NONBLOCK, &scalars);
+    const size_t size = drain(scalars);
+    assert_done(run_finish(process));
+    assert_int_equal(size, 32 << 16);
+}
+
+static void an_empty_non_blocking_pipe_is_waited_for(void **state) {
+    (void)state;
+    enum { BYTES = 1 << 18 };
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(fcntl(ends[0], F_SETFL, O_NONBLOCK) | fcntl(ends[1], F_SETFD, FD_CLOEXEC), 0);
+    const pid_t process = run_start("inspect - --curve bn254 --json", ends[0], -1);
+    close(ends[0]);
+    /* A byte at a time, so that the reader runs dry. */
+    for (int sent = 0; sent < BYTES && write(ends[1], "", 1) == 1;) sent++;
+    close(ends[1]);
+    assert_int_equal((int)number_of(json_of(run_finish(process)), "bytes"), BYTES);
+}
+
+static void a_failed_read_is_not_blamed_on_tmpdir(void **state) {
+    (void)state;
+    /* Standard input is the writing end of a pipe. */
+    assert_contains(shell("$WMSM inspect - <&1 | cat").err, "standard input: cannot read it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_an_output),
@@ -246,6 +276,9 @@ int main(void) {
         cmocka_unit_test(ctrl_c_during_the_last_write_replaces_no_file),
         cmocka_unit_test(outputs_on_one_stream_follow_each_other),
         cmocka_unit_test(appending_needs_no_force),
+        cmocka_unit_test(a_full_non_blocking_pipe_is_waited_for),
+        cmocka_unit_test(an_empty_non_blocking_pipe_is_waited_for),
+        cmocka_unit_test(a_failed_read_is_not_blamed_on_tmpdir),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
