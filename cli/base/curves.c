@@ -23,6 +23,15 @@ bool curve_has_transforms(wmsm_curve curve) {
     return wmsm_ntt_root(curve, WMSM_NTT_ARKWORKS, 1, root, NULL) == WMSM_OK;
 }
 
+bool curves_are_all(const struct list *curves) {
+    for (wmsm_curve curve = 1; curve_name(curve); curve++) {
+        bool listed = false;
+        for (uint32_t i = 0; i < curves->count; i++) listed |= curves->items[i] == curve;
+        if (!listed) return false;
+    }
+    return true;
+}
+
 size_t plain_point_bytes(wmsm_curve curve) {
     const wmsm_curve_info *info = curve_info(curve);
     return (size_t)2 * info->degree * info->element_bytes;

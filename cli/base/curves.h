@@ -12,6 +12,8 @@ const wmsm_curve_info *curve_info(wmsm_curve curve);
 const char *curve_name(wmsm_curve curve);
 
 bool curve_has_transforms(wmsm_curve curve);
+/* Whether the list has every curve. */
+bool curves_are_all(const struct list *curves);
 
 /* The size of a point in the encoding "le". */
 size_t plain_point_bytes(wmsm_curve curve);

@@ -151,7 +151,7 @@ void bench_transforms(const struct bench *bench, json_t *rows, struct failure *f
     for (uint32_t i = 0; i < bench->curves.count; i++) {
         const wmsm_curve curve = (wmsm_curve)bench->curves.items[i];
         /* Of all curves, each field once. */
-        if (!curve_name(bench->curves.count + 1) &&
+        if (curves_are_all(&bench->curves) &&
             (!curve_has_transforms(curve) || curve_info(curve)->degree == 2))
             continue;
         for (uint32_t size = 0; size < bench->log_sizes.count && !failed(failure); size++)

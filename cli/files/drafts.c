@@ -40,7 +40,7 @@ static bool check_target(const struct drafts *drafts, const struct draft *draft,
                               other->name, draft->name);
     struct stat about;
     if (!stat_target(draft, &about) || !S_ISREG(about.st_mode)) return true;
-    const char *input = drafts->updating ? NULL : file_mapped_as(&about);
+    const char *input = drafts->updating ? NULL : file_input_name(&about);
     if (input)
         return fail_input(failure, "%s: writing it would destroy the input %s; name another file",
                           draft->name, input);

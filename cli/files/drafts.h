@@ -7,7 +7,7 @@
  *
  * An output is written under a temporary name, and replaces its target only when all outputs are
  * whole. It keeps the target's mode and owner, and goes through links. A target is refused if it is
- * read-only, another output, or a file that file_map has opened in this run.
+ * read-only, another output, or an input of this run.
  *
  * A pipe, a device or an open descriptor such as /dev/stdout is written to directly. If that is
  * standard output, what the command prints goes to standard error instead. Several outputs may go

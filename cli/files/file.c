@@ -27,7 +27,7 @@ static const struct input *find_input(const struct stat *about) {
     return NULL;
 }
 
-const char *file_mapped_as(const struct stat *about) {
+const char *file_input_name(const struct stat *about) {
     const struct input *input = find_input(about);
     return input ? input->name : NULL;
 }

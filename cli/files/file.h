@@ -29,8 +29,9 @@ int file_open(const char *path, struct file *file, struct failure *failure);
 int temporary_open(void);
 const char *temporary_folder(void);
 
-/* The name under which this run has mapped that file, even if it is unmapped by now; or NULL. */
-const char *file_mapped_as(const struct stat *about);
+/* The name under which this run has opened that file as an input, even if it is closed by now; or
+ * NULL. */
+const char *file_input_name(const struct stat *about);
 
 static inline wmsm_source file_source(const struct file *file) {
     return (wmsm_source){sizeof(wmsm_source), .length = file->size, .bytes = file->bytes};

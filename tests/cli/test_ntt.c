@@ -121,13 +121,26 @@ static void bench_times_each_stage(void **state) {
     assert_refused(run("bench --ntt --curve grumpkin --log-n 4"), "grumpkin");
 }
 
+static void bench_skips_curves_only_of_all(void **state) {
+    (void)state;
+#define BENCH "bench --ntt --device cpu --log-n 1 --runs 1 --json --curve "
+    const char *all = run(BENCH "all").out;
+    assert_contains(all, "\"vesta\"");
+    assert_true(!strstr(all, "-g2") && !strstr(all, "grumpkin"));
+#define FIVE "bn254-g2,bn254-g2,bn254-g2,bn254-g2,bn254-g2"
+    array_of(json_of(run(BENCH FIVE "," FIVE)), "rows", 10);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest on_the_gpu[] = {cmocka_unit_test(every_option_against_gmp),
                                             cmocka_unit_test(bench_times_each_stage)};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_option_against_gmp), cmocka_unit_test(text_and_other_formats),
-        cmocka_unit_test(a_library_names_the_root), cmocka_unit_test(mistakes_write_nothing),
+        cmocka_unit_test(every_option_against_gmp),
+        cmocka_unit_test(text_and_other_formats),
+        cmocka_unit_test(a_library_names_the_root),
+        cmocka_unit_test(mistakes_write_nothing),
         cmocka_unit_test(bench_times_each_stage),
+        cmocka_unit_test(bench_skips_curves_only_of_all),
     };
     if (argc < 2) return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
     device = argv[1];
