@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WARM_UP_MS 1000
 
@@ -29,7 +30,7 @@ static const struct {
 
 struct proof_bench {
     const struct bench *bench;
-    struct prover prover;
+    struct prover *prover;
     wmsm_groth16_verifier *verifier;
     const struct file *wtns;
 };
@@ -37,7 +38,7 @@ struct proof_bench {
 /* One proof, with the time that the caller saw in `report->ms`. The library verifies it within that
  * time; afterwards the bytes that came back are verified again. */
 static bool call(struct proof_bench *subject, wmsm_report *report, struct failure *failure) {
-    struct prover *prover = &subject->prover;
+    struct prover *prover = subject->prover;
     const wmsm_source wtns = file_source(subject->wtns);
     const wmsm_groth16_prove_request request = prover_request(prover, &wtns);
     const wmsm_groth16_verify_request claim = {.size = sizeof claim,
@@ -63,7 +64,7 @@ static bool call(struct proof_bench *subject, wmsm_report *report, struct failur
  * this starts a real GPU, if there is one, and gives it work that raises its clock. */
 static void warm_up(struct proof_bench *subject, struct failure *failure) {
     const struct engine *engine = &subject->bench->variants->engine;
-    const struct prover *prover = &subject->prover;
+    const struct prover *prover = subject->prover;
     wmsm_adapter adapter;
     const bool has_gpu = engine->device != WMSM_DEVICE_CPU &&
                          engine_adapter(engine, prover->context, &adapter, &(struct failure){0}) &&
@@ -84,12 +85,12 @@ static json_t *row_of(const struct proof_bench *subject, const wmsm_report *firs
     for (uint32_t run = 0; run < runs; run++) times[run] = warm[run].ms;
     const double median_ms = median(times, runs);
     json_t *row = json_pack("{si sf ss sf sf sb sI}",                                         //
-                            "log_n", __builtin_ctzll(subject->prover.info.domain_size),       //
+                            "log_n", __builtin_ctzll(subject->prover->info.domain_size),      //
                             "first_ms", first->ms,                                            //
                             "first_device", first->device == WMSM_DEVICE_GPU ? "gpu" : "cpu", //
                             "median_ms", median_ms, "min_ms", times[0], "verified", true,     //
                             "gpu_bytes", (json_int_t)warm[runs - 1].gpu_bytes);
-    prover_to_json(&subject->prover, row);
+    prover_to_json(subject->prover, row);
     report_to_json(&warm[runs - 1], row);
     if (subject->bench->variants->engine.time_stages) {
         json_t *medians = json_object();
@@ -104,15 +105,14 @@ static json_t *row_of(const struct proof_bench *subject, const wmsm_report *firs
     return row;
 }
 
-/* Each key gets a new context, so that every first proof pays for its own start-up. */
-static void measure(const struct bench *bench, struct input_stream *zkey, const struct file *wtns,
+/* Each key comes with a new context, so that every first proof pays for its own start-up. */
+static void measure(const struct bench *bench, struct prover *prover, const struct file *wtns,
                     const char *label, json_t *rows, struct failure *failure) {
-    struct proof_bench subject = {.bench = bench, .wtns = wtns};
+    struct proof_bench subject = {.bench = bench, .prover = prover, .wtns = wtns};
     wmsm_report first, *warm = allocate(bench->runs, sizeof *warm);
     wmsm_error error;
-    if (prover_open(&subject.prover, &bench->variants->engine, zkey, bench->check, failure) &&
-        succeeded(wmsm_groth16_verifier_from_key(subject.prover.key, &subject.verifier, &error),
-                  &error, failure)) {
+    if (succeeded(wmsm_groth16_verifier_from_key(prover->key, &subject.verifier, &error), &error,
+                  failure)) {
         interrupts_defer();
         if (call(&subject, &first, failure)) warm_up(&subject, failure);
         for (uint32_t run = 0; run < bench->runs && !failed(failure); run++) {
@@ -129,7 +129,6 @@ static void measure(const struct bench *bench, struct input_stream *zkey, const 
     }
     free(warm);
     wmsm_groth16_verifier_destroy(subject.verifier);
-    prover_close(&subject.prover);
 }
 
 static wmsm_status write_to_file(void *file, const void *bytes, size_t count) {
@@ -162,22 +161,37 @@ static void measure_test_key(const struct bench *bench, wmsm_curve curve, uint32
         stream_adopt(&zkey, "the test key", fileno(key));
         const struct file witness = {
             .name = "the test witness", .bytes = (uint8_t *)wtns_bytes, .size = wtns_size};
-        measure(bench, &zkey, &witness, shape_name(shape), rows, failure);
+        struct prover prover = {0};
+        if (prover_open(&prover, &bench->variants->engine, &zkey, bench->check, failure))
+            measure(bench, &prover, &witness, shape_name(shape), rows, failure);
+        prover_close(&prover);
     }
     if (key) (void)fclose(key);
     if (wtns) (void)fclose(wtns);
     free(wtns_bytes);
 }
 
+/* The witness is read after the key, as in `prove`, since one writer may fill both pipes. */
+static void measure_files(const struct bench *bench, json_t *rows, struct failure *failure) {
+    struct input_stream zkey = {0};
+    struct file wtns = {0};
+    struct prover prover = {0};
+    if (!stream_open(&zkey, bench->key_path, failure)) return;
+    const int descriptor = file_open(bench->witness_path, &wtns, failure);
+    if (descriptor >= 0) {
+        if (prover_open(&prover, &bench->variants->engine, &zkey, bench->check, failure) &&
+            file_map_opened(descriptor, &wtns, failure))
+            measure(bench, &prover, &wtns, "file", rows, failure);
+        close(descriptor);
+    }
+    prover_close(&prover);
+    file_unmap(&wtns);
+    stream_close(&zkey);
+}
+
 void bench_proofs(const struct bench *bench, json_t *rows, struct failure *failure) {
     if (bench->key_path) {
-        struct input_stream zkey = {0};
-        struct file wtns = {0};
-        if (stream_open(&zkey, bench->key_path, failure) &&
-            file_map(bench->witness_path, &wtns, failure))
-            measure(bench, &zkey, &wtns, "file", rows, failure);
-        file_unmap(&wtns);
-        stream_close(&zkey);
+        measure_files(bench, rows, failure);
         return;
     }
     for (uint32_t i = 0; i < bench->shapes.count; i++)

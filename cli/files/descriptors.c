@@ -13,6 +13,13 @@ static bool wait_to_retry(int descriptor, short event) {
            (poll(&(struct pollfd){descriptor, event, 0}, 1, -1) >= 0 || worth_retrying(errno));
 }
 
+bool input_arrives(int descriptor, int wait_ms) {
+    for (;;) {
+        const int ready = poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, wait_ms);
+        if (ready >= 0 || !worth_retrying(errno)) return ready != 0;
+    }
+}
+
 ssize_t read_some(int descriptor, void *out, size_t size) {
     for (;;) {
         const ssize_t got = read(descriptor, out, size);

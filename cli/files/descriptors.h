@@ -9,6 +9,10 @@
 /* Whether a read or a write that failed with this errno only came too early. */
 bool worth_retrying(int cause);
 
+/* Whether input, or its end, comes within `wait_ms`; -1 is no limit. A named pipe has neither until
+ * it has had a writer, although a read would report its end. */
+bool input_arrives(int descriptor, int wait_ms);
+
 /* As read(), but it waits for the first byte in either mode. */
 ssize_t read_some(int descriptor, void *out, size_t size);
 

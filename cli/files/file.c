@@ -89,6 +89,7 @@ static bool fail_to_copy(const struct file *file, struct failure *failure) {
 static bool map_copy(int descriptor, struct file *file, struct failure *failure) {
     int copy = temporary_open();
     if (copy < 0) return fail_to_copy(file, failure);
+    if (file->awaits_writer) input_arrives(descriptor, -1);
     uint8_t block[1 << 16];
     off_t size = 0;
     ssize_t got;
@@ -109,10 +110,17 @@ static bool check_descriptor(int descriptor, bool named, struct file *file,
     if (fstat(descriptor, &about) != 0)
         return fail_input(failure, "%s: %s", file->name, strerror(errno));
     file->is_stream = named || S_ISFIFO(about.st_mode) || S_ISSOCK(about.st_mode);
+    file->awaits_writer = !named && S_ISFIFO(about.st_mode);
     if (S_ISDIR(about.st_mode) || !(S_ISREG(about.st_mode) || file->is_stream))
         return fail_input(failure, "%s: is a %s, not a file or a pipe", file->name,
                           S_ISDIR(about.st_mode) ? "directory" : "device");
     return record_input(file, &about, named ? descriptor : -1, failure);
+}
+
+static int open_without_waiting(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    if (descriptor >= 0) (void)fcntl(descriptor, F_SETFL, 0); /* reads do wait */
+    return descriptor;
 }
 
 int file_open(const char *path, struct file *file, struct failure *failure) {
@@ -120,7 +128,7 @@ int file_open(const char *path, struct file *file, struct failure *failure) {
     *file = (struct file){standard_input ? "standard input" : path, .bytes = (const uint8_t *)""};
     struct place place = {.descriptor = STDIN_FILENO};
     bool named = standard_input || (path_resolve(path, &place) && place.descriptor >= 0);
-    int descriptor = named ? dup(place.descriptor) : open(path, O_RDONLY);
+    int descriptor = named ? dup(place.descriptor) : open_without_waiting(path);
     if (descriptor < 0) {
         failure_set(failure, STATUS_INPUT, "%s: %s", file->name, strerror(errno));
     } else if (!check_descriptor(named ? place.descriptor : descriptor, named, file, failure)) {
@@ -130,12 +138,16 @@ int file_open(const char *path, struct file *file, struct failure *failure) {
     return descriptor;
 }
 
+bool file_map_opened(int descriptor, struct file *file, struct failure *failure) {
+    struct stat about;
+    bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
+    return (regular ? map_rest : map_copy)(descriptor, file, failure);
+}
+
 bool file_map(const char *path, struct file *file, struct failure *failure) {
     int descriptor = file_open(path, file, failure);
     if (descriptor < 0) return false;
-    struct stat about;
-    bool regular = fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode);
-    bool mapped = (regular ? map_rest : map_copy)(descriptor, file, failure);
+    bool mapped = file_map_opened(descriptor, file, failure);
     close(descriptor);
     return mapped;
 }

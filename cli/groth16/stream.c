@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The job can be cancelled between two such waits. */
+#define WRITER_WAIT_MS 100
+
 /* A pipe cannot seek, so it reads the bytes that it skips into `out` too. */
 static ssize_t read_pipe(struct input_stream *stream, uint64_t offset, void *out, size_t count) {
     errno = ESPIPE;
@@ -22,6 +25,9 @@ static ssize_t read_pipe(struct input_stream *stream, uint64_t offset, void *out
 static wmsm_status read_piece(void *user, uint64_t offset, size_t count, void *out,
                               size_t *copied) {
     struct input_stream *stream = user;
+    if (stream->awaits_writer && !input_arrives(stream->descriptor, WRITER_WAIT_MS))
+        return WMSM_PENDING;
+    stream->awaits_writer = false;
     const ssize_t got =
         stream->source.length == WMSM_UNKNOWN_LENGTH
             ? read_pipe(stream, offset, out, count)
@@ -49,8 +55,10 @@ void stream_adopt(struct input_stream *stream, const char *name, int descriptor)
 bool stream_open(struct input_stream *stream, const char *path, struct failure *failure) {
     struct file file;
     const int descriptor = file_open(path, &file, failure);
-    if (descriptor >= 0) stream_adopt(stream, file.name, descriptor);
-    return descriptor >= 0;
+    if (descriptor < 0) return false;
+    stream_adopt(stream, file.name, descriptor);
+    stream->awaits_writer = file.awaits_writer;
+    return true;
 }
 
 void stream_close(struct input_stream *stream) {

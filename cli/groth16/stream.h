@@ -12,9 +12,10 @@ struct input_stream {
     const char *name; /* for messages */
     wmsm_source source;
     int descriptor;
-    uint64_t start;    /* where a regular file stood when it was opened */
-    uint64_t position; /* of the next byte of a pipe */
-    int cause;         /* errno of a failed read */
+    uint64_t start;     /* where a regular file stood when it was opened */
+    uint64_t position;  /* of the next byte of a pipe */
+    bool awaits_writer; /* a named pipe from which nothing has come yet */
+    int cause;          /* errno of a failed read */
 };
 
 /* "-" is standard input. No output may replace a file that was opened here. */

@@ -262,6 +262,25 @@ static void a_failed_read_is_not_blamed_on_tmpdir(void **state) {
     assert_contains(shell("$WMSM inspect - <&1 | cat").err, "standard input: cannot read it");
 }
 
+static void one_writer_may_fill_two_named_pipes(void **state) {
+    (void)state;
+    assert_done(run(MAKE_KEY));
+    assert_int_equal(mkfifo("key", 0600) | mkfifo("witness", 0600), 0);
+#define IN_TURN "{ cat k.zkey >key; cat w.wtns >witness; } & $WMSM "
+    assert_done(shell(IN_TURN PROVE "key witness proof public"));
+    assert_done(shell(IN_TURN "bench --device cpu --runs 1 --key key --witness witness"));
+    assert_done(shell("{ cat k.zkey; exec >&-; cat w.wtns >&3; } >key 3>witness & $WMSM " PROVE
+                      "key witness proof public"));
+    assert_refused(
+        shell("{ cat k.zkey >key; : >witness; } & $WMSM " PROVE "key witness proof public"),
+        "witness: ");
+    assert_done(shell("cat w.wtns >witness & $WMSM inspect witness"));
+
+    /* Nothing writes the key here, so these end only if they do not wait for it. */
+    assert_refused(run(PROVE "key absent proof public"), "absent: No such file");
+    assert_refused(run("bench --key key --witness absent"), "absent: No such file");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_is_never_an_output),
@@ -279,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_full_non_blocking_pipe_is_waited_for),
         cmocka_unit_test(an_empty_non_blocking_pipe_is_waited_for),
         cmocka_unit_test(a_failed_read_is_not_blamed_on_tmpdir),
+        cmocka_unit_test(one_writer_may_fill_two_named_pipes),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
