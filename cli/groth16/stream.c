@@ -68,6 +68,11 @@ void stream_close(struct input_stream *stream) {
 
 bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
                       const wmsm_error *error, struct failure *failure) {
+    if (status == WMSM_ERROR_READ && stream->cause == ESPIPE)
+        return fail_system(failure,
+                           "%s: its header comes after its data, so it cannot be read from a pipe; "
+                           "save it to a file, and name that",
+                           stream->name);
     if (status == WMSM_ERROR_READ)
         return fail_system(failure, "%s: cannot read it: %s", stream->name,
                            strerror(stream->cause));

@@ -174,6 +174,24 @@ static void bench_and_demo_time_proofs(void **state) {
     assert_contains(run("demo --log-n 3 --device cpu").out, "passes the pairing check");
 }
 
+static void a_late_header_needs_a_file(void **state) {
+    (void)state;
+    /* After 12 bytes come the sections, each a u32 id, a u64 size and the data. */
+    size_t size, header_end = 12;
+    uint8_t *key = (uint8_t *)read_file("k.zkey", &size), *late = allocate(size, 1);
+    for (int section = 0; section < 2; section++)
+        header_end += 12 + key[header_end + 4] + (size_t)256 * key[header_end + 5];
+    memcpy(late, key, 12);
+    memcpy(late + 12, key + header_end, size - header_end);
+    memcpy(late + 12 + size - header_end, key + 12, header_end - 12);
+    write_file("late.zkey", late, size);
+    assert_done(run(PROVE "late.zkey w.wtns late.json public.json"));
+    assert_fails(run_fed(late, size, PROVE "- w.wtns late.json public.json"), 1,
+                 "standard input: its header comes after its data|save it to a file");
+    free(late);
+    free(key);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_proof_is_written_and_verifies),
@@ -182,6 +200,7 @@ int main(void) {
         cmocka_unit_test(verify_tells_malformed_from_invalid),
         cmocka_unit_test(generate_refuses_what_no_key_can_be),
         cmocka_unit_test(bench_and_demo_time_proofs),
+        cmocka_unit_test(a_late_header_needs_a_file),
     };
     return cmocka_run_group_tests(tests, set_up, leave_scratch);
 }
