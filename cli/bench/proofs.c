@@ -54,7 +54,8 @@ static bool call(struct proof_bench *subject, wmsm_report *report, struct failur
     const double start = now_ms();
     const wmsm_status status = wmsm_groth16_prove(prover->context, &request, report, &error);
     report->ms = now_ms() - start;
-    if (!succeeded_with(subject->wtns->name, status, &error, failure) || interrupted(failure))
+    if (!proof_succeeded(prover, subject->wtns->name, status, &error, failure) ||
+        interrupted(failure))
         return false;
     return wmsm_groth16_verify(prover->context, &claim, &error) == WMSM_OK ||
            fail_system(failure, "a proof came out wrong: %s", error.message);

@@ -32,14 +32,13 @@ static void write_json(struct draft *draft, json_t *value, struct failure *failu
     json_decref(value);
 }
 
-static void prove(struct prover *prover, const struct input_stream *zkey,
-                  const struct input_stream *wtns, struct outputs outputs,
+static void prove(struct prover *prover, const struct input_stream *wtns, struct outputs outputs,
                   const struct arguments *arguments) {
     struct failure *failure = arguments->failure;
     if (prover->info.unsafe)
         warn("%s is unsafe: it is a test key, or has had no contribution, so anyone can forge its "
              "proofs",
-             zkey->name);
+             prover->key_name);
     wmsm_groth16_prove_request request = prover_request(prover, &wtns->source);
     request.skip_verification = option_given(arguments, "no-verify");
     wmsm_job *job;
@@ -51,8 +50,8 @@ static void prove(struct prover *prover, const struct input_stream *zkey,
         return;
     }
     status = job_finish(job, "proving", &report, &error);
-    if (!stream_succeeded(status == WMSM_ERROR_POINT ? zkey : wtns, status, &error, failure))
-        return;
+    if (status == WMSM_ERROR_READ) stream_blame(wtns, failure);
+    if (!proof_succeeded(prover, wtns->name, status, &error, failure)) return;
     if (report.fell_back) warn("%s", report.note);
 
     write_json(outputs.proof, proof_to_json(prover->info.curve, &prover->proof), failure);
@@ -84,7 +83,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
         outputs.signals = draft_open(&drafts, option_required(arguments, "public"), failure);
         if (verifying_key) outputs.verifying_key = draft_open(&drafts, verifying_key, failure);
         if (!failed(failure) && prover_open(&prover, &engine, &zkey, check, failure))
-            prove(&prover, &zkey, &wtns, outputs, arguments);
+            prove(&prover, &wtns, outputs, arguments);
     }
     drafts_close(&drafts, failure);
     prover_close(&prover);

@@ -8,6 +8,7 @@
 
 bool prover_open(struct prover *prover, const struct engine *engine, struct input_stream *zkey,
                  wmsm_check check, struct failure *failure) {
+    prover->key_name = zkey->name;
     prover->context = engine_open(engine, failure);
     if (!prover->context) return false;
     const wmsm_groth16_key_request request = {
@@ -22,7 +23,8 @@ bool prover_open(struct prover *prover, const struct engine *engine, struct inpu
     prover->info = WMSM_INIT(wmsm_groth16_key_info);
     if (status == WMSM_OK) status = wmsm_groth16_key_describe(prover->key, &prover->info, &error);
     prover->signals = allocate(prover->info.public_count + 1, SCALAR_BYTES);
-    return stream_succeeded(zkey, status, &error, failure);
+    if (status == WMSM_ERROR_READ) stream_blame(zkey, failure);
+    return succeeded_with(zkey->name, status, &error, failure);
 }
 
 void prover_close(struct prover *prover) {
@@ -39,6 +41,17 @@ wmsm_groth16_prove_request prover_request(struct prover *prover, const wmsm_sour
                                         .b = prover->proof.b,
                                         .c = prover->proof.c,
                                         .public_signals = prover->signals};
+}
+
+bool proof_succeeded(const struct prover *prover, const char *witness_name, wmsm_status status,
+                     const wmsm_error *error, struct failure *failure) {
+    switch (status) {
+    case WMSM_ERROR_POINT: return succeeded_with(prover->key_name, status, error, failure);
+    case WMSM_ERROR_FORMAT:
+    case WMSM_ERROR_SCALAR:
+    case WMSM_ERROR_WITNESS: return succeeded_with(witness_name, status, error, failure);
+    default: return succeeded(status, error, failure);
+    }
 }
 
 void prover_to_json(const struct prover *prover, json_t *object) {

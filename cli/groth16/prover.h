@@ -10,6 +10,7 @@
 struct prover {
     wmsm_context *context;
     wmsm_groth16_key *key;
+    const char *key_name; /* for messages */
     wmsm_groth16_key_info info;
     double load_ms;
 
@@ -24,6 +25,10 @@ void prover_close(struct prover *prover);
 
 /* A request whose results go to `prover`. */
 wmsm_groth16_prove_request prover_request(struct prover *prover, const wmsm_source *wtns);
+
+/* succeeded() for a proof. The message starts with a file's name only if that file is at fault. */
+bool proof_succeeded(const struct prover *prover, const char *witness_name, wmsm_status status,
+                     const wmsm_error *error, struct failure *failure);
 
 /* Adds the key's sizes, `load_ms` and the peak of host memory to `object`. */
 void prover_to_json(const struct prover *prover, json_t *object);

@@ -66,15 +66,14 @@ void stream_close(struct input_stream *stream) {
     stream->name = NULL;
 }
 
-bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
-                      const wmsm_error *error, struct failure *failure) {
-    if (status == WMSM_ERROR_READ && stream->cause == ESPIPE)
-        return fail_system(failure,
-                           "%s: its header comes after its data, so it cannot be read from a pipe; "
-                           "save it to a file, and name that",
-                           stream->name);
-    if (status == WMSM_ERROR_READ)
-        return fail_system(failure, "%s: cannot read it: %s", stream->name,
-                           strerror(stream->cause));
-    return succeeded_with(stream->name, status, error, failure);
+void stream_blame(const struct input_stream *stream, struct failure *failure) {
+    if (stream->cause == ESPIPE) {
+        failure_set(failure, STATUS_SYSTEM,
+                    "%s: its header comes after its data, so it cannot be read from a pipe; "
+                    "save it to a file, and name that",
+                    stream->name);
+    } else {
+        failure_set(failure, STATUS_SYSTEM, "%s: cannot read it: %s", stream->name,
+                    strerror(stream->cause));
+    }
 }

@@ -25,8 +25,7 @@ void stream_adopt(struct input_stream *stream, const char *name, int descriptor)
 /* Accepts a zeroed stream. */
 void stream_close(struct input_stream *stream);
 
-/* succeeded() for a call that read the stream: a failure that it caused starts with its name. */
-bool stream_succeeded(const struct input_stream *stream, wmsm_status status,
-                      const wmsm_error *error, struct failure *failure);
+/* After WMSM_ERROR_READ: sets a failure with the stream's name and the cause. */
+void stream_blame(const struct input_stream *stream, struct failure *failure);
 
 #endif

@@ -109,6 +109,15 @@ static void a_profile_is_saved_preferred_and_survived(void **state) {
     free(untuned);
 }
 
+static void a_proof_blames_no_file_for_the_engine(void **state) {
+    (void)state;
+    assert_done(run("generate --count 8 --key k.zkey --witness w.wtns"));
+    assert_refused(run("prove k.zkey w.wtns proof public --device gpu:200"),
+                   "wmsm: there is no adapter 200");
+    assert_refused(run("bench --key k.zkey --witness w.wtns --device gpu:200"),
+                   "wmsm: there is no adapter 200");
+}
+
 /* With an argument, the test that compiles nine accumulators. */
 int main(int argc, char **argv) {
     (void)argv;
@@ -121,6 +130,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(bench_compares_variants_by_stage),
         cmocka_unit_test(selftest_lists_each_variant),
         cmocka_unit_test(a_profile_is_saved_preferred_and_survived),
+        cmocka_unit_test(a_proof_blames_no_file_for_the_engine),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

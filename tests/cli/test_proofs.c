@@ -174,13 +174,22 @@ static void bench_and_demo_time_proofs(void **state) {
     assert_contains(run("demo --log-n 3 --device cpu").out, "passes the pairing check");
 }
 
+/* After 12 bytes come the sections, each a u32 id, a u64 size and the data. */
+static size_t section_start(const uint8_t *key, uint8_t id) {
+    size_t at = 12;
+    while (key[at] != id) {
+        size_t size = 0;
+        for (size_t byte = 4; byte-- > 0;) size = size << 8 | key[at + 4 + byte];
+        at += 12 + size;
+    }
+    return at;
+}
+
 static void a_late_header_needs_a_file(void **state) {
     (void)state;
-    /* After 12 bytes come the sections, each a u32 id, a u64 size and the data. */
-    size_t size, header_end = 12;
+    size_t size;
     uint8_t *key = (uint8_t *)read_file("k.zkey", &size), *late = allocate(size, 1);
-    for (int section = 0; section < 2; section++)
-        header_end += 12 + key[header_end + 4] + (size_t)256 * key[header_end + 5];
+    const size_t header_end = section_start(key, 3);
     memcpy(late, key, 12);
     memcpy(late + 12, key + header_end, size - header_end);
     memcpy(late + 12 + size - header_end, key + 12, header_end - 12);
@@ -192,6 +201,19 @@ static void a_late_header_needs_a_file(void **state) {
     free(key);
 }
 
+static void a_damaged_key_is_not_blamed_on_the_witness(void **state) {
+    (void)state;
+    size_t size;
+    uint8_t *key = (uint8_t *)read_file("k.zkey", &size);
+    enum { SECTION_A = 5, SECOND_POINT = 12 + 64 };
+    key[section_start(key, SECTION_A) + SECOND_POINT] ^= 1;
+    write_file("damaged.zkey", key, size);
+    free(key);
+    assert_refused(run(PROVE "damaged.zkey w.wtns a b --check none"), "damaged.zkey: the key");
+    assert_refused(run("bench --key damaged.zkey --witness w.wtns --check none --device cpu"),
+                   "damaged.zkey: the key");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_proof_is_written_and_verifies),
@@ -201,6 +223,7 @@ int main(void) {
         cmocka_unit_test(generate_refuses_what_no_key_can_be),
         cmocka_unit_test(bench_and_demo_time_proofs),
         cmocka_unit_test(a_late_header_needs_a_file),
+        cmocka_unit_test(a_damaged_key_is_not_blamed_on_the_witness),
     };
     return cmocka_run_group_tests(tests, set_up, leave_scratch);
 }
