@@ -134,18 +134,21 @@ bool engine_adapter(const struct engine *engine, wmsm_context *context, wmsm_ada
 }
 
 void report_to_json(const wmsm_report *report, json_t *object) {
+    /* In a report, "auto" means that none was used: a transform has no accumulator. */
     bool gpu = report->device == WMSM_DEVICE_GPU;
-    json_object_update_new(
-        object,
-        json_pack("{ss so so so so so so sb so}", "device", device_name(report->device), //
-                  "adapter", text_or_null(report->adapter),                              //
-                  "accumulator", text_or_null(gpu ? accumulator_name(report->accumulator) : NULL),
-                  "field", text_or_null(gpu ? field_name(report->field) : NULL), //
-                  "coop_g", count_or_null(report->coop_g),                       //
-                  "stream_s", count_or_null(report->stream_s),                   //
-                  "window", count_or_null(report->window),                       //
-                  "fell_back", (int)report->fell_back,                           //
-                  "note", text_or_null(report->note)));
+    const char *accumulator =
+        gpu && report->accumulator ? accumulator_name(report->accumulator) : NULL;
+    const char *field = gpu && report->field ? field_name(report->field) : NULL;
+    json_object_update_new(object, json_pack("{ss so so so so so so sb so}", "device",
+                                             device_name(report->device),                 //
+                                             "adapter", text_or_null(report->adapter),    //
+                                             "accumulator", text_or_null(accumulator),    //
+                                             "field", text_or_null(field),                //
+                                             "coop_g", count_or_null(report->coop_g),     //
+                                             "stream_s", count_or_null(report->stream_s), //
+                                             "window", count_or_null(report->window),     //
+                                             "fell_back", (int)report->fell_back,         //
+                                             "note", text_or_null(report->note)));
 }
 
 json_t *report_summary(const json_t *object) {

@@ -37,6 +37,7 @@ static void every_option_against_gmp(void **state) {
                 form & INPUT_REVERSED ? " --input-order bit-reversed" : "",
                 form & OUTPUT_REVERSED ? " --output-order bit-reversed" : ""));
         assert_string_equal(text_of(result, "device"), device);
+        assert_true(json_is_null(json_object_get(result, "accumulator")));
         assert_true(number_of(result, "n") == 1 << c.log_count);
         expect_file("out", answer, case_values(&c) * VALUE_BYTES);
         free(input);
