@@ -1,13 +1,13 @@
 #include "commands/commands.h"
 
 #include "base/curves.h"
+#include "base/digits.h"
 #include "base/output.h"
 #include "base/system.h"
 #include "engine/engine.h"
 #include "engine/progress.h"
 #include "files/drafts.h"
 #include "files/guess.h"
-#include "files/lines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,27 +37,10 @@ static const char *order_name(uint32_t order) {
     return names[order];
 }
 
-/* Decimal, or hex after 0x. */
-static bool parse_number(const char *text, uint8_t number[SCALAR_BYTES]) {
-    struct word word = {text, strlen(text)};
-    const unsigned radix = strip_hex_prefix(&word) ? 16 : 10;
-    memset(number, 0, SCALAR_BYTES);
-    for (size_t i = 0; i < word.length; i++) {
-        unsigned carry = digit_value(word.text[i]);
-        if (carry >= radix) return false;
-        for (size_t byte = 0; byte < SCALAR_BYTES; byte++, carry >>= 8) {
-            carry += number[byte] * radix;
-            number[byte] = (uint8_t)carry;
-        }
-        if (carry) return false;
-    }
-    return word.length > 0;
-}
-
 /* A number with a minus sign is taken from r, since -1 is a common root and coset. */
 static bool parse_element(const char *text, wmsm_curve curve, uint8_t element[SCALAR_BYTES]) {
     const bool negative = *text == '-';
-    if (!parse_number(text + negative, element)) return false;
+    if (number_to_bytes(text + negative, element, SCALAR_BYTES) != NUMBER_READ) return false;
     int borrow = 0;
     for (size_t byte = 0; negative && byte < SCALAR_BYTES; byte++) {
         const int difference = curve_info(curve)->order[byte] - element[byte] - borrow;

@@ -45,13 +45,6 @@ size_t blank_length(struct word rest);
 /* Whether `rest` starts with // or #, and is not a spreadsheet's error value such as #N/A. */
 bool starts_comment(struct word rest);
 
-/* 16 for a character that is no hex digit. */
-static inline unsigned digit_value(char digit) {
-    if (digit >= '0' && digit <= '9') return (unsigned)(digit - '0');
-    int lower = digit | 0x20;
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
-}
-
 /* For messages: a file's bytes must not reach a terminal as control codes. */
 void make_printable(char *text, size_t length);
 

@@ -1,5 +1,6 @@
 #include "files/heading.h"
 
+#include "base/digits.h"
 #include "base/system.h"
 
 #include <ctype.h>

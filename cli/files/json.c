@@ -1,5 +1,6 @@
 #include "files/json.h"
 
+#include "base/digits.h"
 #include "base/system.h"
 #include "files/sections.h"
 

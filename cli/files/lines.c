@@ -1,5 +1,6 @@
 #include "files/lines.h"
 
+#include "base/digits.h"
 #include "base/system.h"
 #include "files/lists.h"
 

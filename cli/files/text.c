@@ -3,6 +3,7 @@
 #include "files/readers.h"
 
 #include "base/curves.h"
+#include "base/digits.h"
 #include "base/system.h"
 #include "files/heading.h"
 #include "files/lines.h"
@@ -10,7 +11,6 @@
 
 #include <string.h>
 
-#define MAX_VALUE_BYTES 64
 #define MAX_VALUES 6 /* x, y and z in Fp2 */
 
 /* The base of numbers without 0x. A number under ten reads the same either way. */
@@ -67,23 +67,6 @@ static bool in_doubt(enum base base, enum look look) {
     return base == SHORT_IS_DOUBTFUL && (look == DIGITS || look == EXPONENT);
 }
 
-/* Little-endian; false if the value needs more than `size` bytes, a multiple of 4. */
-static bool convert(struct word digits, unsigned radix, uint8_t *out, size_t size) {
-    uint32_t limbs[MAX_VALUE_BYTES / 4] = {0};
-    for (size_t at = 0; at < digits.length;) {
-        uint64_t scale = 1, carry = 0;
-        for (; at < digits.length && scale * radix <= UINT32_MAX; at++, scale *= radix)
-            carry = carry * radix + digit_value(digits.text[at]);
-        for (size_t i = 0; i < size / 4; i++, carry >>= 32) {
-            carry += limbs[i] * scale;
-            limbs[i] = (uint32_t)carry;
-        }
-        if (carry) return false;
-    }
-    for (size_t i = 0; i < size; i++) out[i] = (uint8_t)(limbs[i / 4] >> (8 * (i % 4)));
-    return true;
-}
-
 struct parser {
     struct lines lines;
     enum base base;
@@ -112,12 +95,12 @@ static bool parse_value(const struct parser *parser, struct word word, uint8_t *
     bool base_is_hex = parser->base == HEX || parser->base == SHORT_IS_DOUBTFUL;
     unsigned radix = prefixed || (base_is_hex && !is_bigint) ? 16 : 10;
     if (digits.length == 0) return fail_word(lines, word, parser->failure, "has no digits");
-    for (const char *at = digits.text; at < digits.text + digits.length; at++)
-        if (digit_value(*at) >= radix)
-            return fail_word(lines, word, parser->failure,
-                             "is not a whole %s number of 0 or more: character %td is no digit",
-                             radix == 16 ? "hex" : "decimal", at - word.text + 1);
-    if (!convert(digits, radix, out, parser->value_bytes))
+    const char *stop = digits.text + count_digits(digits.text, digits.length, radix);
+    if (stop < digits.text + digits.length)
+        return fail_word(lines, word, parser->failure,
+                         "is not a whole %s number of 0 or more: character %td is no digit",
+                         radix == 16 ? "hex" : "decimal", stop - word.text + 1);
+    if (!digits_to_bytes(digits.text, digits.length, radix, out, parser->value_bytes))
         return fail_word(lines, word, parser->failure, "as %s does not fit %zu bits",
                          radix == 16 ? "hex" : "decimal", 8 * parser->value_bytes);
     return true;

@@ -1,7 +1,8 @@
 /* librapidsnark has this file too, so it must not exit, print or keep any state. */
 #include "groth16/json.h"
 
-#include <ctype.h>
+#include "base/digits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,29 +129,17 @@ json_t *verifying_key_to_json(const wmsm_groth16_key *key, struct failure *failu
 
 /* NULL, or what is wrong with it. */
 static const char *number_from_json(const json_t *json, uint8_t *bytes, size_t size) {
-    static const char not_a_number[] = "is not a whole number of 0 or more, in decimal or after 0x";
     char small[32];
     const char *text = json_string_value(json);
     if (json_is_integer(json)) {
         (void)snprintf(small, sizeof small, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
         text = small;
     }
-    const unsigned radix = text && strncasecmp(text, "0x", 2) == 0 ? 16 : 10;
-    if (radix == 16) text += 2;
-    if (!text || !*text) return not_a_number;
-    memset(bytes, 0, size);
-    for (; *text; text++) {
-        const int digit = tolower((unsigned char)*text);
-        if (!isxdigit(digit)) return not_a_number;
-        unsigned carry = (unsigned)(isdigit(digit) ? digit - '0' : digit - 'a' + 10);
-        if (carry >= radix) return not_a_number;
-        for (size_t i = 0; i < size; i++, carry >>= 8) {
-            carry += bytes[i] * radix;
-            bytes[i] = (uint8_t)carry;
-        }
-        if (carry) return "is too large for its field";
-    }
-    return NULL;
+    const enum number_outcome outcome =
+        text ? number_to_bytes(text, bytes, size) : NUMBER_MALFORMED;
+    if (outcome == NUMBER_MALFORMED)
+        return "is not a whole number of 0 or more, in decimal or after 0x";
+    return outcome == NUMBER_TOO_LARGE ? "is too large for its field" : NULL;
 }
 
 /* The third coordinate may be left out. */
