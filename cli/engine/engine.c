@@ -10,21 +10,22 @@
 #define MAX_THREADS 1024
 
 const struct option_group engine_options = {
-    "Engine:", (const struct option[]){
-                   {"device", "D", "auto, cpu, gpu, gpu:N, or gpu:0,1 for several adapters"},
-                   {"accumulator", "A", "auto, xyzz, stream or coop"},
-                   {"coop-g", "G", "for coop: GPU threads that share one inversion"},
-                   {"stream-s", "S", "for stream: additions that share one inversion"},
-                   {"window", "C", "the largest window, in bits"},
-                   {"field", "LAYOUT", "auto, wide, shadow or narrow"},
-                   {"limits", "L", "adapter, default (as in a browser) or compat"},
-                   {"max-memory", "SIZE", "GPU memory budget: bytes, or with K, M or G"},
-                   {"precompute", "F", "keep F multiples of each base"},
-                   {"threads", "T", "CPU threads (default: one for each core)"},
-                   {"chunk", "N", "the most terms in one submission"},
-                   {"gpu-threads", "N", "GPU threads that fill the buckets"},
-                   {"profile", "FILE", "the tuning profile, or none (default: your own)"},
-                   {0}}};
+    "Engine:",
+    (const struct option[]){
+        {"device", "D", "auto, cpu, gpu, gpu:N, or gpu:0,1 for several adapters"},
+        {"accumulator", "A", "auto, xyzz, stream or coop"},
+        {"coop-g", "G", "for coop: GPU threads that share one inversion"},
+        {"stream-s", "S", "for stream: additions that share one inversion"},
+        {"window", "C", "the largest window, in bits; for a proof, only on a GPU"},
+        {"field", "LAYOUT", "auto, wide, shadow or narrow"},
+        {"limits", "L", "adapter, default (as in a browser) or compat"},
+        {"max-memory", "SIZE", "GPU memory budget: bytes, or with K, M or G"},
+        {"precompute", "F", "keep F multiples of each base; proofs and transforms ignore it"},
+        {"threads", "T", "CPU threads (default: one for each core)"},
+        {"chunk", "N", "the most terms in one submission"},
+        {"gpu-threads", "N", "GPU threads that fill the buckets"},
+        {"profile", "FILE", "the tuning profile, or none (default: your own)"},
+        {0}}};
 
 static const char *accumulator_name(uint32_t index) {
     return index ? wmsm_accumulator_name((wmsm_accumulator)index) : "auto";
