@@ -19,9 +19,7 @@ static bool could_be_name(struct word word) {
 
 /* "b" and "face" could be numbers too, and so could a line of nothing but such words. */
 static bool could_be_item(struct word word) {
-    size_t digits = 0;
-    while (digits < word.length && digit_value(word.text[digits]) < 16) digits++;
-    return digits == word.length || word_is(word, "infinity");
+    return count_digits(word.text, word.length, 16) == word.length || word_is(word, "infinity");
 }
 
 static size_t place_of(struct word name, enum kind kind, uint32_t degree) {
