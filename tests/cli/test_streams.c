@@ -237,9 +237,11 @@ static void a_full_non_blocking_pipe_is_waited_for(void **state) {
     int scalars;
     const pid_t process =
         start_into_pipe("generate --log-n 16 --points /dev/null --scalars", O_NONBLOCK, &scalars);
-    const size_t size = drain(scalars);
+    const ssize_t first = read(scalars, &(char){0}, 1);
+    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL); /* lets the pipe fill up */
+    const size_t rest = drain(scalars);
     assert_done(run_finish(process));
-    assert_int_equal(size, 32 << 16);
+    assert_int_equal((size_t)first + rest, 32 << 16);
 }
 
 static void an_empty_non_blocking_pipe_is_waited_for(void **state) {
