@@ -75,6 +75,14 @@ void thread_sleep(double ms) {
     nanosleep(&time, NULL);
 }
 
+void thread_after_fork(void (*run)(void)) {
+#ifdef _WIN32
+    (void)run;
+#else
+    (void)pthread_atfork(NULL, NULL, run);
+#endif
+}
+
 #else
 
 bool monitor_init(struct monitor *monitor) { return (void)monitor, true; }
@@ -92,5 +100,6 @@ void thread_join(struct thread *thread) { (void)thread; }
 void thread_detach(struct thread *thread) { (void)thread; }
 const void *thread_identity(void) { return ""; }
 void thread_sleep(double ms) { (void)ms; }
+void thread_after_fork(void (*run)(void)) { (void)run; }
 
 #endif

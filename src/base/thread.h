@@ -43,5 +43,7 @@ void thread_detach(struct thread *thread);
 /* A value that no other running thread has. */
 const void *thread_identity(void);
 void thread_sleep(double ms);
+/* Has the child of every later fork call `run`. */
+void thread_after_fork(void (*run)(void));
 
 #endif

@@ -63,7 +63,13 @@ static void await_compiles(void) {
     while (atomic_load(&compiles_running)) thread_sleep(1);
 }
 
-static void guard_exit(void) { (void)atexit(await_compiles); }
+/* The child of a fork has the count, but not the threads. */
+static void forget_compiles(void) { atomic_store(&compiles_running, 0); }
+
+static void guard_exit(void) {
+    (void)atexit(await_compiles);
+    thread_after_fork(forget_compiles);
+}
 
 static void *compile(void *argument) {
     struct device_kernel *kernel = argument;

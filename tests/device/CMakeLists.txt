@@ -26,4 +26,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
                  CommandEncoderBeginComputePass ComputePassEncoderSetPipeline)
     target_link_options(test_device_backends PRIVATE LINKER:--wrap=wgpu${symbol})
   endforeach()
+
+  wmsm_add_test(device_exit GPU SOURCES exit.c)
+  target_link_options(test_device_exit PRIVATE LINKER:--wrap=wgpuDeviceCreateComputePipeline)
 endif()
