@@ -199,6 +199,25 @@ static void the_memory_budget_holds(void **state) {
     files_free(files);
 }
 
+static void keys_take_turns_in_a_budget_that_cannot_hold_them_all(void **state) {
+    (void)state;
+    enum { KEYS = 12 };
+    const struct files files = generate(context, curve, 4096, WMSM_WITNESS_DENSE);
+    wmsm_options limited = options;
+    limited.max_memory = 5 << 19;
+    wmsm_context *small;
+    assert_ok(wmsm_context_create(&limited, &small, &error), &error);
+    wmsm_groth16_key *keys[KEYS];
+    for (size_t i = 0; i < KEYS; i++) {
+        keys[i] = load(small, files.zkey);
+        assert_ok(wmsm_groth16_prepare(small, keys[i], &error), &error);
+    }
+    assert_true(prove_on_gpu(small, keys[0], files.wtns).gpu_bytes <= limited.max_memory);
+    for (size_t i = 0; i < KEYS; i++) wmsm_groth16_key_destroy(keys[i]);
+    wmsm_context_destroy(small);
+    files_free(files);
+}
+
 /* Usage: test_groth16_gpu CURVE LAYOUT LIMITS */
 int main(int argc, char **argv) {
     if (argc != 4 || wmsm_curve_find(argv[1], &curve, NULL) != WMSM_OK) return 2;
@@ -219,6 +238,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest on_bn254[] = {
         cmocka_unit_test(rln_s_quotient_is_the_published_one),
         cmocka_unit_test(the_memory_budget_holds),
+        cmocka_unit_test(keys_take_turns_in_a_budget_that_cannot_hold_them_all),
     };
     int failures = cmocka_run_group_tests(on_every_curve, NULL, NULL);
     if (curve == WMSM_BN254) failures += cmocka_run_group_tests(on_bn254, NULL, NULL);

@@ -9,8 +9,10 @@
 #include "groth16/gpu/selftest.h"
 
 static void evict(struct resident *resident) {
+    struct gpu_key *key = (struct gpu_key *)resident;
     gpu_detach(resident);
-    gpu_matrix_release(&((struct gpu_key *)resident)->matrix);
+    gpu_matrix_release(&key->matrix);
+    for (size_t i = 0; i < PROOF_GROUPS; i++) base_set_evict(&key->bases[i]);
 }
 
 /* The points are taken to be in the subgroup, as cpu_sum explains. */
@@ -39,7 +41,6 @@ wmsm_status gpu_key_create(wmsm_context *context, const struct proving_key *key,
 void gpu_key_destroy(struct gpu_key *key) {
     if (!key) return;
     evict(&key->resident);
-    for (size_t i = 0; i < PROOF_GROUPS; i++) base_set_evict(&key->bases[i]);
     free(key);
 }
 
@@ -152,9 +153,24 @@ wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
     return WMSM_OK;
 }
 
-bool key_readiness_retry(struct key_readiness *readiness, wmsm_status status) {
+/* Every key has a copy on the host, so one that is idle can make room. The first to have come goes
+ * first. False if there is none to ask. */
+static bool evict_another_key(struct gpu_key *key, struct gpu *gpu) {
+    struct resident *oldest = NULL;
+    for (struct resident *at = gpu->residents; at; at = at->next)
+        if (at->evict == evict && at != &key->resident) oldest = at;
+    key->fails_alone |= !oldest;
+    if (!key->fails_alone) evict(oldest);
+    return !key->fails_alone;
+}
+
+bool key_readiness_retry(struct gpu_key *key, struct gpu *gpu, struct key_readiness *readiness,
+                         wmsm_status status) {
+    const bool lacks_room = status == WMSM_ERROR_MEMORY ||
+                            (status == WMSM_ERROR_LIMIT && gpu->memory.budget != UINT64_MAX);
     if (!readiness_retry(&readiness->bases[IN_G1], status) &&
-        !readiness_retry(&readiness->bases[IN_G2], status))
+        !readiness_retry(&readiness->bases[IN_G2], status) &&
+        !(lacks_room && evict_another_key(key, gpu)))
         return false;
     key_readiness_stop(readiness);
     *readiness = (struct key_readiness){0};
@@ -174,6 +190,7 @@ void gpu_key_report(const struct gpu_key *key, const struct key_readiness *readi
         job->report.fell_back = 1;
         job_note(job, "narrow took over: %s", readiness->refusal);
     }
+    /* Roughly how much of a proof's time on the GPU the MSMs of each group take. */
     static const double shares_of_time[PROOF_GROUPS] = {0.55, 0.35};
     for (size_t i = readiness->bases[IN_G2].measurement.is_trial ? IN_G2 : IN_G1; i < PROOF_GROUPS;
          i++)

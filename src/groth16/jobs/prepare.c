@@ -16,7 +16,12 @@ static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *prog
                             wmsm_error *error) {
     struct key_prepare_job *self = (struct key_prepare_job *)job;
     *progress = (double)self->readiness.stage / (KEY_PLACING + 1);
-    return gpu_key_make_ready(self->key->gpu, adapter, &self->key->tuning, &self->readiness, error);
+    struct gpu_key *key = self->key->gpu;
+    for (;;) {
+        const wmsm_status status =
+            gpu_key_make_ready(key, adapter, &self->key->tuning, &self->readiness, error);
+        if (!key_readiness_retry(key, adapter->gpu, &self->readiness, status)) return status;
+    }
 }
 
 static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {

@@ -167,7 +167,9 @@ static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *prog
     struct prove_job *self = (struct prove_job *)job;
     while (!self->is_summed) {
         const wmsm_status status = sum_on_gpu(self, adapter, progress, error);
-        if (key_readiness_retry(&self->readiness, status)) continue;
+        if (status > WMSM_PENDING) task_drop(&self->task);
+        if (key_readiness_retry(self->request.key->gpu, adapter->gpu, &self->readiness, status))
+            continue;
         TRY(status);
         self->is_summed = true;
     }
@@ -179,8 +181,7 @@ static wmsm_status gpu_step(wmsm_job *job, struct adapter *adapter, double *prog
     return WMSM_OK;
 }
 
-/* If the GPU's proof does not verify, the CPU's shows whether the GPU or the witness is at fault.
- */
+/* If the GPU's proof does not verify, the CPU's shows if the GPU or the witness is at fault. */
 static wmsm_status gpu_finish(wmsm_job *job, wmsm_error *error) {
     struct prove_job *self = (struct prove_job *)job;
     TRY(prepare(self, error));
