@@ -6,8 +6,6 @@
 #include "engine/profile.h"
 #include "engine/progress.h"
 
-#include <unistd.h>
-
 #define MAX_BUDGET_SECONDS 86400
 #define MAX_TUNED_LOG_N 24
 
@@ -56,10 +54,9 @@ static void run(const struct arguments *arguments, struct failure *failure) {
     if (engine.device == WMSM_DEVICE_CPU)
         failure_set(failure, STATUS_INPUT, "--device cpu: only a GPU can be tuned");
 
-    /* New results are added to the existing profile, if there is one. */
     char path[PROFILE_PATH_BYTES];
     bool keep = profile_path(engine.profile, path);
-    if (keep && access(path, F_OK) != 0) engine.profile = "none";
+    engine.profile = "none"; /* it is merged below, so that no other machine's records are lost */
     struct drafts drafts = {0};
     struct draft *profile = keep ? profile_draft(&drafts, path, failure) : NULL;
     wmsm_context *context = failed(failure) ? NULL : engine_open(&engine, failure);
@@ -68,6 +65,7 @@ static void run(const struct arguments *arguments, struct failure *failure) {
         return;
     }
 
+    if (keep) profile_merge(context, path);
     json_t *choices = json_array();
     for (uint32_t i = 0; i < curves.count && !failed(failure); i++) {
         request.curve = (wmsm_curve)curves.items[i];

@@ -27,22 +27,29 @@ bool profile_path(const char *option, char path[PROFILE_PATH_BYTES]) {
     return length > 0 && length < PROFILE_PATH_BYTES;
 }
 
-void profile_load(wmsm_context *context, const char *option) {
-    char path[PROFILE_PATH_BYTES];
-    if (!profile_path(option, path)) return;
-    if (!option && access(path, F_OK) != 0) return; /* never tuned */
+typedef wmsm_status profile_reader(wmsm_context *, const char *, size_t, wmsm_error *);
 
+static void read_with(profile_reader *reader, wmsm_context *context, const char *path) {
     struct failure failure = {0};
     struct file file;
     wmsm_error error;
     if (!file_map(path, &file, &failure)) {
         warn("ignoring the tuning profile %s", failure.message);
-    } else if (wmsm_profile_import(context, (const char *)file.bytes, file.size, &error) !=
-               WMSM_OK) {
+    } else if (reader(context, (const char *)file.bytes, file.size, &error) != WMSM_OK) {
         warn("ignoring the tuning profile %s: %s; `wmsm tune` makes a new one", path,
              error.message);
     }
     file_unmap(&file);
+}
+
+void profile_load(wmsm_context *context, const char *option) {
+    char path[PROFILE_PATH_BYTES];
+    if (!profile_path(option, path)) return;
+    if (option || access(path, F_OK) == 0) read_with(wmsm_profile_import, context, path);
+}
+
+void profile_merge(wmsm_context *context, const char *path) {
+    if (access(path, F_OK) == 0) read_with(wmsm_profile_merge, context, path);
 }
 
 /* If a folder cannot be made, opening the file reports it. */

@@ -13,9 +13,11 @@ bool profile_path(const char *option, char path[PROFILE_PATH_BYTES]);
 
 /* A profile that cannot be used is ignored with a warning. */
 void profile_load(wmsm_context *context, const char *option);
+/* The same for a profile that is about to be added to, whatever machines it is for. */
+void profile_merge(wmsm_context *context, const char *path);
 
 /* Makes the profile's folder, and opens it for writing. The former file will be kept as PATH.old,
- * since it may belong to another driver or to a newer release. */
+ * since it may be damaged, or belong to a newer release. */
 struct draft *profile_draft(struct drafts *drafts, const char *path, struct failure *failure);
 bool profile_write(wmsm_context *context, struct draft *draft, struct failure *failure);
 

@@ -224,6 +224,10 @@ WMSM_API wmsm_status wmsm_profile_export(wmsm_context *context, char **text, wms
 /* A profile that is refused, with WMSM_ERROR_PROFILE, changes nothing. */
 WMSM_API wmsm_status wmsm_profile_import(wmsm_context *context, const char *text, size_t length,
                                          wmsm_error *error);
+/* The same, but it also takes a profile that has no record for this machine. Use it before tuning,
+ * to add to a file that other machines share. */
+WMSM_API wmsm_status wmsm_profile_merge(wmsm_context *context, const char *text, size_t length,
+                                        wmsm_error *error);
 
 #ifdef __cplusplus
 }

@@ -53,5 +53,12 @@ wmsm_status wmsm_profile_import(wmsm_context *context, const char *text, size_t 
                                 wmsm_error *error) {
     REQUIRE(context, error);
     REQUIRE(text, error);
-    return profile_import(context, text, length, error);
+    return profile_import(context, text, length, false, error);
+}
+
+wmsm_status wmsm_profile_merge(wmsm_context *context, const char *text, size_t length,
+                               wmsm_error *error) {
+    REQUIRE(context, error);
+    REQUIRE(text, error);
+    return profile_import(context, text, length, true, error);
 }

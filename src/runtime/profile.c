@@ -56,10 +56,10 @@ static wmsm_status refuse_if_stale(wmsm_context *context, const struct records *
 }
 
 wmsm_status profile_import(wmsm_context *context, const char *text, size_t length,
-                           wmsm_error *error) {
+                           bool may_be_stale, wmsm_error *error) {
     struct records records = {0};
     wmsm_status status = records_parse(&records, text, length, error);
-    if (status == WMSM_OK) status = refuse_if_stale(context, &records, error);
+    if (status == WMSM_OK && !may_be_stale) status = refuse_if_stale(context, &records, error);
     if (status == WMSM_OK) status = profile_add(context, records.items, records.count, error);
     records_free(&records);
     return status;

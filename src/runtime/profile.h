@@ -12,6 +12,6 @@ wmsm_status profile_add(wmsm_context *context, const struct record *records, siz
 
 wmsm_status profile_export(wmsm_context *context, char **text, wmsm_error *error);
 wmsm_status profile_import(wmsm_context *context, const char *text, size_t length,
-                           wmsm_error *error);
+                           bool may_be_stale, wmsm_error *error);
 
 #endif

@@ -166,6 +166,10 @@ static void a_stale_or_newer_profile_says_so(void **state) {
     assert_mentions(error.message, "not here");
     assert_int_equal(import(context, "wmsm-profile 2\n"), WMSM_ERROR_PROFILE);
     assert_mentions(error.message, "format 2");
+
+    assert_int_equal(wmsm_profile_merge(context, version_1, 100, &error), WMSM_ERROR_PROFILE);
+    assert_ok(wmsm_profile_merge(context, version_1, strlen(version_1), &error), &error);
+    assert_exports(context, version_1);
     wmsm_context_destroy(context);
 }
 

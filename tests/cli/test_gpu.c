@@ -118,6 +118,22 @@ static void a_proof_blames_no_file_for_the_engine(void **state) {
                    "wmsm: there is no adapter 200");
 }
 
+static void tuning_keeps_the_records_of_other_machines(void **state) {
+    (void)state;
+    write_text("shared", "wmsm-profile 1\n"
+                         "adapter vulkan/10de:2335/NVIDIA//NVIDIA H200\n"
+                         "driver 580.65.06\n"
+                         "tuned bn254 limits=adapter field=wide accumulator=xyzz g=0 s=0 window=13 "
+                         "log_n=16 us=1000\n"
+                         "crc32 73a8f4ae\n");
+    assert_done(run(TUNE " --profile shared"));
+    size_t size;
+    char *profile = read_file("shared", &size);
+    assert_contains(profile, "driver 580.65.06\ntuned bn254");
+    assert_null(strstr(run("devices --profile shared").err, "warning"));
+    free(profile);
+}
+
 /* With an argument, the test that compiles nine accumulators. */
 int main(int argc, char **argv) {
     (void)argv;
@@ -130,6 +146,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(bench_compares_variants_by_stage),
         cmocka_unit_test(selftest_lists_each_variant),
         cmocka_unit_test(a_profile_is_saved_preferred_and_survived),
+        cmocka_unit_test(tuning_keeps_the_records_of_other_machines),
         cmocka_unit_test(a_proof_blames_no_file_for_the_engine),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
