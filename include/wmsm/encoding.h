@@ -79,7 +79,8 @@ WMSM_API wmsm_status wmsm_encoding_sizes(wmsm_curve curve, const wmsm_encoding *
                                          size_t *point_bytes, size_t *scalar_bytes,
                                          wmsm_error *error);
 
-/* Decodes, checks and re-encodes `count` points. With `out` NULL it only checks them. */
+/* Decodes, checks and re-encodes `count` points. With `out` NULL it only checks them. After a
+ * failure, some of `out` may have been written. */
 WMSM_API wmsm_status wmsm_points_convert(wmsm_curve curve, const wmsm_encoding *from,
                                          const void *points, size_t count, wmsm_check check,
                                          const wmsm_encoding *to, void *out, wmsm_error *error);

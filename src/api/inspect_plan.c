@@ -8,9 +8,9 @@
 #include "msm/plan/listing.h"
 
 wmsm_status wmsm_plan_create(const wmsm_plan_query *query, wmsm_plan **plan, wmsm_error *error) {
-    REQUIRE(query, error);
     REQUIRE(plan, error);
     *plan = NULL;
+    REQUIRE(query, error);
     wmsm_plan_query whole;
     TRY(SIZED_READ(wmsm_plan_query, &whole, query, error));
     whole.batch = MAX(whole.batch, 1);

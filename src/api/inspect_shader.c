@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/curves.h"
 #include "api/sized.h"
 #include "base/integer.h"
-#include "curve/registry.h"
 #include "gpu/limits.h"
 #include "msm/kernels/kernels.h"
 #include "runtime/tuning.h"
@@ -16,15 +16,16 @@ const char *wmsm_kernel_name(uint32_t index) {
 }
 
 wmsm_status wmsm_shader_text(const wmsm_shader_query *query, char **text, wmsm_error *error) {
-    REQUIRE(query, error);
     REQUIRE(text, error);
+    *text = NULL;
+    REQUIRE(query, error);
     wmsm_shader_query whole;
     TRY(SIZED_READ(wmsm_shader_query, &whole, query, error));
     REQUIRE(whole.kernel, error);
     TRY(limits_mode_check(whole.limits, error));
     TRY(tuning_check(&(wmsm_tuning){.field = whole.field, .coop_g = whole.coop_g}, error));
-    const struct group *group = group_find(whole.curve);
-    if (!group) return fail(error, WMSM_ERROR_ARGUMENT, "unknown curve %d", (int)whole.curve);
+    const struct group *group;
+    TRY(curve_resolve(whole.curve, &group, error));
     enum kernel_id kernel = 0;
     while (kernel < KERNELS && strcmp(kernel_infos[kernel].kernel.name, whole.kernel) != 0)
         kernel++;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "base/wipe.h"
 
 wmsm_status reader_init(struct reader *reader, const wmsm_source *source, wmsm_error *error) {
     *reader = (struct reader){.source = *source, .end = source->length};
@@ -18,16 +19,8 @@ wmsm_status reader_init(struct reader *reader, const wmsm_source *source, wmsm_e
     return WMSM_OK;
 }
 
-/* Calling through a volatile pointer stops the compiler from dropping a store before free(). */
-static void *(*const volatile wipe)(void *, int, size_t) = memset;
-
-static void free_window(struct reader *reader) {
-    if (reader->window) wipe(reader->window, 0, reader->capacity);
-    free(reader->window);
-}
-
 void reader_release(struct reader *reader) {
-    free_window(reader);
+    wipe_and_free(reader->window, reader->capacity);
     *reader = (struct reader){0};
 }
 
@@ -41,7 +34,7 @@ static wmsm_status move_window(struct reader *reader, uint64_t offset, size_t si
         uint8_t *larger = malloc(size);
         if (!larger) return fail_memory(error);
         if (kept) memcpy(larger, reader->window + dropped, kept);
-        free_window(reader);
+        wipe_and_free(reader->window, reader->capacity);
         reader->window = larger;
         reader->capacity = size;
     } else if (kept && dropped) {

@@ -247,12 +247,6 @@ wmsm_status transform_cpu(const struct transform *transform, void *values, size_
     return control ? check_cancelled(control, error) : WMSM_OK;
 }
 
-wmsm_status ntt_cpu(const struct ntt *ntt, void *values, size_t batch, struct pool *pool,
-                    struct control *control, wmsm_error *error) {
-    const struct transform transform = transform_of(ntt);
-    return transform_cpu(&transform, values, batch, pool, control, error);
-}
-
 wmsm_status ntt_cpu_extend(const struct field *field, unsigned log_count, field_element root,
                            field_element shift, void *values, size_t batch, struct pool *pool,
                            struct control *control, wmsm_error *error) {

@@ -11,9 +11,6 @@
 wmsm_status transform_cpu(const struct transform *transform, void *values, size_t batch,
                           struct pool *pool, struct control *control, wmsm_error *error);
 
-wmsm_status ntt_cpu(const struct ntt *ntt, void *values, size_t batch, struct pool *pool,
-                    struct control *control, wmsm_error *error);
-
 /* From each polynomial's values at root^k to its values at shift root^k. */
 wmsm_status ntt_cpu_extend(const struct field *field, unsigned log_count, field_element root,
                            field_element shift, void *values, size_t batch, struct pool *pool,

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* No GPU starts faster than the first, or answers a call faster than the second. */
+/* The least that any GPU takes to start, and to answer a call. */
 static const double LEAST_START_MS = 300, LEAST_CALL_MS = 1;
 
 /* Of a family's start_ms; the rest is compiling. */

@@ -31,9 +31,8 @@ struct prospect {
 
 struct route {
     bool to_gpu;
-    /* Of a job for the CPU. With the first, open the GPU now and start its compiles, while the CPU
-     * serves. With the second, a host that can tell does so after a pause of ROUTER_IDLE_MS. */
-    bool starts_gpu, wants_gpu;
+    bool starts_gpu; /* open the GPU and start its compiles now, while the CPU serves */
+    bool wants_gpu;  /* the npm package does that after ROUTER_IDLE_MS without a job */
     struct work_class class;
     double forecast_ms; /* uncorrected; 0 if the job's time would say nothing of the next one's */
     char note[128];     /* why the job runs on this device */
@@ -51,7 +50,7 @@ double router_upload_ms(double bytes);
  * true, `route` is settled: the GPU was given up, or too little is at stake to look for one. */
 bool router_rules_out_gpu(struct router *router, const struct work *work, bool adapters_are_listed,
                           struct route *route);
-/* Otherwise. */
+/* Chooses by the forecasts, once router_rules_out_gpu has given false. */
 void router_choose(struct router *router, const struct work *work, const struct prospect *gpu,
                    struct route *route);
 

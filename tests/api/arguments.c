@@ -1,6 +1,8 @@
 /* Mistakes in calls are refused at once, and structs of other sizes are understood. */
 #include "api/problem.h"
 
+#include <wmsm/inspect.h>
+
 static struct problem problem;
 static wmsm_context *context;
 static wmsm_bases *bases;
@@ -122,7 +124,8 @@ static void null_is_refused_or_ignored_as_the_header_says(void **state) {
     (void)state;
     wmsm_job *job;
     wmsm_bases *loaded;
-    char *text;
+    char *text, *shader = (char *)&job;
+    wmsm_plan *plan = (wmsm_plan *)&job;
     uint32_t count;
     const wmsm_points points = problem_points(&problem);
     const wmsm_status statuses[] = {
@@ -144,7 +147,11 @@ static void null_is_refused_or_ignored_as_the_header_says(void **state) {
         wmsm_tune_start(context, NULL, &job, NULL),
         wmsm_profile_export(NULL, &text, NULL),
         wmsm_profile_import(context, NULL, 0, NULL),
+        wmsm_profile_merge(context, NULL, 0, NULL),
+        wmsm_shader_text(NULL, &shader, NULL),
+        wmsm_plan_create(NULL, &plan, NULL),
     };
+    assert_true(!shader && !plan);
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (statuses[i] != WMSM_ERROR_ARGUMENT) fail_test("call %zu gave %d", i, statuses[i]);
     wmsm_job_destroy(NULL);

@@ -17,7 +17,8 @@ static void check(struct pool *pool, wmsm_curve curve, unsigned log_count, unsig
     uint8_t *input = values_draw(&random, curve, case_values(&c));
     uint8_t *values = copy_of(input, case_values(&c));
     wmsm_error error;
-    assert_ok(ntt_cpu(&ntt, values, batch, pool, NULL, &error), &error);
+    const struct transform transform = transform_of(&ntt);
+    assert_ok(transform_cpu(&transform, values, batch, pool, NULL, &error), &error);
     if (log_count <= 16) case_check(&c, input, values);
     for (int spot = 0; spot < 2; spot++) case_spot_check(&c, &random, input, values);
     free(input);

@@ -56,9 +56,9 @@ static uint32_t block_end(const struct matrix_task *self, uint32_t first) {
 
 static unsigned run_of(const struct matrix *host, uint32_t row) {
     const uint32_t length = host->starts[row + 1] - host->starts[row];
-    unsigned class = 0;
-    while (length > classes[class].most_terms) class ++;
-    return 2 * class + row % 2;
+    unsigned fitting = 0;
+    while (length > classes[fitting].most_terms) fitting++;
+    return 2 * fitting + row % 2;
 }
 
 /* A counting sort of the block's rows into their runs. */
