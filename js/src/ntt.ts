@@ -88,6 +88,8 @@ export async function transformInPlace(
           [plain, plain],
           job,
         );
+        // The last report of progress may have led to an abort.
+        job.signal?.throwIfAborted();
         data.host = bytes;
         gpu.release(data.id);
         return report;

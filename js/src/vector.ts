@@ -47,13 +47,15 @@ export class Vector {
       if (vector.#runtime !== runtime)
         throw new WmsmError("argument", "the vector belongs to another context");
     }
-    const job = Promise.all(vectors.map((vector) => vector.#idle)).then(() => {
+    const turn = Promise.all(vectors.map((vector) => vector.#idle));
+    const job = turn.then(() => {
       signal?.throwIfAborted();
       return work(vectors.map((vector) => vector.#data));
     });
     const idle = job.catch(() => undefined);
     for (const vector of vectors) vector.#idle = idle;
-    return abortable(job, signal);
+    // Once it has begun, only `work` heeds the signal: a job that wrote its values must not reject.
+    return abortable(turn, signal).then(() => job);
   }
 
   /** Replaces the values by their transform. */

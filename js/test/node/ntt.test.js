@@ -61,6 +61,28 @@ for (const device of ["cpu", "gpu"]) {
     const expected = inputs.flatMap((input) => bitReversed(evaluate(input, shape)));
     assert.deepEqual(bytes, littleEndian(expected.map((value) => (value << 256n) % Fr.ORDER)));
   });
+
+  test(`a vector's transform on the ${device} that is aborted changes no value`, async () => {
+    const input = residues(8);
+    const outcomes = { done: evaluate(input), AbortError: input };
+    const seen = new Set();
+    // The abort comes this many microtasks after a report of progress.
+    for (let delay = 0; delay < 40; delay++) {
+      const [vector, stop] = [await context.createVector("bn254", input), new AbortController()];
+      const onProgress = async () => {
+        for (let i = 0; i < delay; i++) await null;
+        stop.abort();
+      };
+      const outcome = await vector.ntt({ device, signal: stop.signal, onProgress }).then(
+        () => "done",
+        ({ name }) => name,
+      );
+      assert.deepEqual(await vector.read(), littleEndian(outcomes[outcome]), `delay ${delay}`);
+      seen.add(outcome);
+      vector.dispose();
+    }
+    assert.ok(seen.has("AbortError"));
+  });
 }
 
 test("a vector's jobs run in order, as it moves between the devices and into MSMs", async () => {
