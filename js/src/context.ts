@@ -11,6 +11,7 @@ import { HeldKey } from "./prover/held.js";
 import { claimOf } from "./prover/json.js";
 import { Groth16Key } from "./prover/key.js";
 import { ResidentBases } from "./resident.js";
+import { checkDevice } from "./router.js";
 import { Runtime } from "./runtime.js";
 import { joinPieces } from "./source.js";
 import type { BatchOptions, Choice, ContextOptions, Curve, Device, JobOptions } from "./types.js";
@@ -160,8 +161,10 @@ export class Context {
   /** Reads a .zkey of snarkjs's as it arrives, and checks it. Bytes are borrowed until it settles. */
   async loadGroth16Key(source: Source, options: KeyOptions = {}): Promise<Groth16Key> {
     const { codec, gpu, pool } = this.#runtime;
+    const device = checkDevice(options.device ?? this.device);
+    codec.checkTuning(options.tuning);
     // The workers start while the key is read. If one cannot, the first proof says so.
-    if ((options.device ?? this.device) !== "gpu") pool.start().catch(() => undefined);
+    if (device !== "gpu") pool.start().catch(() => undefined);
     const { engine } = await gpu.session();
     const held = await HeldKey.load(engine.core, codec, source, options);
     const key = new Groth16Key(this.#runtime, held, options);
@@ -171,7 +174,7 @@ export class Context {
 
   /**
    * Takes snarkjs's JSON. False also for a point off its curve or outside the subgroup, and for a
-   * signal of r or more. It throws if an argument is malformed, or the key is not a sound one.
+   * signal outside 0 to r - 1. It throws if an argument is malformed, or the key is not a sound one.
    */
   async verifyGroth16(
     verifyingKey: object,

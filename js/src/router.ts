@@ -183,6 +183,6 @@ export function worksOf(operation: Pick<Operation<unknown>, "ticket">): readonly
   return ticket.works;
 }
 
-function checkDevice(device: Device): Device {
+export function checkDevice(device: Device): Device {
   return checkChoice("device", device, ["auto", "cpu", "gpu"]);
 }

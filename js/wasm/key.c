@@ -106,6 +106,11 @@ void EXPORTED(key_densities)(const struct js_key *self, const wmsm_msm *witness,
     *densities = witness_densities(&self->key, &source);
 }
 
+/* For a key and its proofs on the CPU, whose tuning reaches no other call. */
+wmsm_status EXPORTED(tuning_check)(const wmsm_tuning *tuning, wmsm_error *error) {
+    return tuning_check(tuning, error);
+}
+
 /* The key as a resource of `context`, which borrows it. */
 wmsm_status EXPORTED(key_share)(wmsm_context *context, const struct js_key *self,
                                 const wmsm_tuning *given, wmsm_groth16_key **shared,

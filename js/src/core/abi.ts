@@ -326,6 +326,7 @@ export type Fallible =
   | "groth16_verify_start"
   | "js_compute_stretch"
   | "js_ticket_for_msms"
+  | "js_tuning_check"
   | "js_key_create"
   | "js_key_create_empty"
   | "js_key_complete"

@@ -5,6 +5,7 @@ import {
   type Encoding,
   type EncodingFields,
   type NttConvention,
+  type Tuning,
 } from "../types.js";
 import * as abi from "./abi.js";
 import { Arena, type Core } from "./core.js";
@@ -86,6 +87,12 @@ export class Codec {
     const out = arena.bytes(32);
     this.#core.call("ntt_root", id, index, BigInt(count), out);
     return this.#core.bytes(out, 32).slice();
+  }
+
+  checkTuning(tuning?: Tuning): void {
+    if (!tuning) return;
+    using arena = new Arena(this.#core);
+    this.#core.call("js_tuning_check", arena.struct(abi.tuning, tuning));
   }
 
   /** From the encoding "le". */

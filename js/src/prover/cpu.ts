@@ -24,7 +24,7 @@ export async function proveOnWorkers(
   key: HeldKey,
   witness: OpenWitness,
   works: readonly number[],
-  { signal, onProgress, verify = true }: ProveOptions,
+  { signal, onProgress, verify }: ProveOptions,
 ): Promise<Proved> {
   const start = performance.now();
   witness.check();
@@ -39,7 +39,7 @@ export async function proveOnWorkers(
     }
   };
   const shifts = pool.workers.map((worker) => worker.run(() => work(worker), signal));
-  const blinding = host.nextTurn().then(() => witness.prepare(verify));
+  const blinding = host.nextTurn().then(() => witness.prepare(verify !== false));
   blinding.catch(() => turns.return());
   try {
     await settle([...shifts, blinding]);

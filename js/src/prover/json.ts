@@ -75,7 +75,7 @@ function malformed(place: string, cause: string): WmsmError {
 function integerOf(place: string, value: unknown): bigint {
   if (typeof value === "bigint") return value;
   if (Number.isSafeInteger(value)) return BigInt(value as number);
-  const isNumeral = typeof value === "string" && /^(\d+|0x[\da-f]+)$/i.test(value);
+  const isNumeral = typeof value === "string" && /^(-?\d+|0x[\da-f]+)$/i.test(value);
   if (!isNumeral) throw malformed(place, "has a value that is no integer in decimal or 0x form");
   return value.length > MOST_DIGITS ? -1n : BigInt(value);
 }

@@ -61,8 +61,10 @@ export class Groth16Key {
   /** The proof is verified before it is returned. Bytes are borrowed until it settles. */
   prove(witness: Witness, options: ProveOptions = {}): Promise<ProofResult> {
     const job = this.#withDefaults(options);
-    const { gpu, policy, pool, router } = this.#runtime;
+    const { codec, gpu, policy, pool, router } = this.#runtime;
     return this.#use(async (held) => {
+      // The workers ignore it, and a mistake must not wait for the first proof on the GPU.
+      codec.checkTuning(job.tuning);
       using given = await readWitness(witness, job.signal);
       const { engine } = await gpu.session();
       const ticket = (): Ticket => {

@@ -170,6 +170,25 @@ test("bad keys and witnesses are refused with their cause", async () => {
   assert.equal(await context.verifyGroth16(key.verifyingKey, publicSignals, proof), false);
 });
 
+test("only false skips the verification of a proof", async () => {
+  for (const verify of [null, 0, ""]) {
+    await assert.rejects(key.prove(signals.with(100, 5n), { verify }), { code: "witness" });
+  }
+});
+
+test("a bad device or tuning is refused, though the CPU would have no use for it", async () => {
+  const cases = [
+    [{ device: "gpux" }, /device is "gpux"/],
+    [{ tuning: { accumulator: "nope" } }, /accumulator is "nope"/],
+    [{ tuning: { coopG: 3 } }, /power of two/],
+  ];
+  for (const [options, message] of cases) {
+    await assert.rejects(context.loadGroth16Key(small.key, options), { code: "argument", message });
+    await assert.rejects(key.prove(small.witness, options), { code: "argument", message });
+  }
+  await assertValid(await key.prove(small.witness, { tuning: { accumulator: "coop", coopG: 8 } }));
+});
+
 test("the verifier says false to a forgery, and throws at what is malformed", async () => {
   const { proof, publicSignals } = await key.prove(small.witness);
   const verify = (changes, given = publicSignals, keyChanges) =>
@@ -182,11 +201,12 @@ test("the verifier says false to a forgery, and throws at what is malformed", as
     ),
     true,
   );
-  for (const signal of [first + 1n, first + R, first + 2n ** 256n, -1n, "9".repeat(1e6)]) {
+  const negative = [-1n, "-1", String(first - R), String(first - 2n ** 256n)];
+  for (const signal of [first + 1n, first + R, first + 2n ** 256n, "9".repeat(1e6), ...negative]) {
     assert.equal(await verify({}, publicSignals.with(0, signal)), false);
   }
   const aliased = proof.pi_a.with(0, String(BigInt(proof.pi_a[0]) + bn254.fields.Fp.ORDER));
-  for (const pi_a of [proof.pi_c, ["5", "5", "1"], ["0", "1", "0"], aliased]) {
+  for (const pi_a of [proof.pi_c, ["5", "5", "1"], ["0", "1", "0"], ["-1", "2", "1"], aliased]) {
     assert.equal(await verify({ pi_a }), false);
   }
   const malformed = [
