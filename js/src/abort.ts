@@ -30,3 +30,21 @@ export async function abortable<T>(work: Promise<T>, signal?: AbortSignal): Prom
   using _listener = onAbort(signal, stop);
   return await Promise.race([aborted, work]);
 }
+
+/** A signal that aborts with the first of `signals`, unless the result was disposed of before. */
+export function linkSignals(
+  ...signals: (AbortSignal | undefined)[]
+): Disposable & { readonly signal: AbortSignal } {
+  const linked = new AbortController();
+  const listeners = signals.map((signal) => {
+    const follow = (): void => linked.abort(signal?.reason);
+    if (signal?.aborted) follow();
+    return onAbort(signal, follow);
+  });
+  return {
+    signal: linked.signal,
+    [Symbol.dispose]() {
+      for (const listener of listeners) listener?.[Symbol.dispose]();
+    },
+  };
+}

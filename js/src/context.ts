@@ -1,4 +1,5 @@
 import { host } from "#host";
+import { linkSignals } from "./abort.js";
 import { Bases } from "./bases.js";
 import { packed } from "./core/codec.js";
 import { Engine } from "./core/engine.js";
@@ -160,13 +161,17 @@ export class Context {
 
   /** Reads a .zkey of snarkjs's as it arrives, and checks it. Bytes are borrowed until it settles. */
   async loadGroth16Key(source: Source, options: KeyOptions = {}): Promise<Groth16Key> {
-    const { codec, gpu, pool } = this.#runtime;
+    const { codec, gpu, lifetime, pool } = this.#runtime;
     const device = checkDevice(options.device ?? this.device);
     codec.checkTuning(options.tuning);
     // The workers start while the key is read. If one cannot, the first proof says so.
     if (device !== "gpu") pool.start().catch(() => undefined);
     const { engine } = await gpu.session();
-    const held = await HeldKey.load(engine.core, codec, source, options);
+    using link = linkSignals(options.signal, lifetime.signal);
+    const held = await HeldKey.load(engine.core, codec, source, {
+      ...options,
+      signal: link.signal,
+    });
     const key = new Groth16Key(this.#runtime, held, options);
     options.onProgress?.(1);
     return key;

@@ -4,6 +4,7 @@ import { Policy } from "./core/policy.js";
 import { Pool } from "./cpu/pool.js";
 import { CpuSums } from "./cpu/sums.js";
 import { GpuBackend } from "./gpu/backend.js";
+import { Lifetime } from "./lifetime.js";
 import { Router } from "./router.js";
 import type { ContextOptions } from "./types.js";
 
@@ -17,6 +18,7 @@ export class Runtime {
   readonly cpuSums: CpuSums;
   readonly gpu: GpuBackend;
   readonly router: Router;
+  readonly lifetime = new Lifetime();
   #lastId = 0;
 
   constructor(module: WebAssembly.Module, core: Core, workers: number, options: ContextOptions) {
@@ -35,6 +37,7 @@ export class Runtime {
   }
 
   dispose(): void {
+    this.lifetime.end();
     this.router.dispose();
     this.pool.dispose();
     this.gpu.dispose();

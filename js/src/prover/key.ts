@@ -1,3 +1,4 @@
+import { linkSignals } from "../abort.js";
 import type { Ticket } from "../core/policy.js";
 import { hasCode, WmsmError } from "../errors.js";
 import type { GpuJob } from "../gpu/backend.js";
@@ -61,11 +62,12 @@ export class Groth16Key {
   /** The proof is verified before it is returned. Bytes are borrowed until it settles. */
   prove(witness: Witness, options: ProveOptions = {}): Promise<ProofResult> {
     const job = this.#withDefaults(options);
-    const { codec, gpu, policy, pool, router } = this.#runtime;
+    const { codec, gpu, lifetime, policy, pool, router } = this.#runtime;
     return this.#use(async (held) => {
       // The workers ignore it, and a mistake must not wait for the first proof on the GPU.
       codec.checkTuning(job.tuning);
-      using given = await readWitness(witness, job.signal);
+      using link = linkSignals(job.signal, lifetime.signal);
+      using given = await readWitness(witness, link.signal);
       const { engine } = await gpu.session();
       const ticket = (): Ticket => {
         const densities = held.densities((gpu.engine ?? engine).core, given.bytes);

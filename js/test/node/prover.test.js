@@ -119,18 +119,35 @@ test("a key streams from every kind of source", needsVectors, async (t) => {
   });
 });
 
-test("an abort ends a stalled download, which holds up no other job", async () => {
-  let cancelled = false;
-  const stalled = new ReadableStream({
-    start: (controller) => controller.enqueue(small.key.slice(0, 5000)),
-    cancel: () => void (cancelled = true),
+/** A stream that gives the start of a file, and then nothing. */
+function stalled(bytes) {
+  const download = { cancelled: false };
+  download.stream = new ReadableStream({
+    start: (controller) => controller.enqueue(bytes.slice(0, 5000)),
+    cancel: () => void (download.cancelled = true),
   });
-  const stop = new AbortController();
-  const loading = context.loadGroth16Key(stalled, { signal: stop.signal });
+  return download;
+}
+
+test("an abort ends a stalled download, which holds up no other job", async () => {
+  const [download, stop] = [stalled(small.key), new AbortController()];
+  const loading = context.loadGroth16Key(download.stream, { signal: stop.signal });
   await assertValid(await key.prove(small.witness));
   stop.abort();
   await assert.rejects(loading, { name: "AbortError" });
-  assert.ok(cancelled);
+  assert.ok(download.cancelled);
+});
+
+test("disposing of the context ends the download of a key and of a witness", async () => {
+  const other = await createContext({ device: "cpu", workers: 0 });
+  const mine = await other.loadGroth16Key(small.key);
+  const downloads = [small.key, small.witness].map(stalled);
+  const jobs = [other.loadGroth16Key(downloads[0].stream), mine.prove(downloads[1].stream)];
+  await mine.prove(small.witness);
+  other.dispose();
+  jobs.push(mine.prove(stalled(small.witness).stream));
+  await Promise.all(jobs.map((job) => assert.rejects(job, { code: "cancelled" })));
+  assert.ok(downloads.every(({ cancelled }) => cancelled));
 });
 
 test("an abort in mid-proof leaves the key usable, and disposal spares started proofs", async () => {
