@@ -1,7 +1,9 @@
 // "wmsm/groth16": snarkjs's `groth16`, over one context that starts when it is first needed.
+import { linkSignals } from "./abort.js";
 import { type Context, createContext } from "./context.js";
-import { checkInteger } from "./errors.js";
+import { checkInteger, disposedError } from "./errors.js";
 import type { Groth16Key } from "./index.js";
+import { Lifetime } from "./lifetime.js";
 import { readSource } from "./source.js";
 import type { ContextOptions, Groth16Proof, JobOptions, KeyOptions } from "./types.js";
 import type { ProveOptions, Source, Witness } from "./types.js";
@@ -36,15 +38,17 @@ export interface Proved {
 
 /** A context, and the keys and circuits that are resident in it. */
 class Session {
-  readonly keys: FileCache<Groth16Key>;
   readonly circuits: FileCache<{ module: WebAssembly.Module; bytes: number }>;
+  readonly #keys: FileCache<Groth16Key>;
   readonly #settings: Groth16Settings;
+  /** Of its own context, which may not exist yet. It never ends if the context is the caller's. */
+  readonly #lifetime = new Lifetime();
   #own?: Promise<Context>;
 
   constructor(settings: Groth16Settings) {
     const { cacheBytes = DEFAULT_CACHE_BYTES } = (this.#settings = settings);
     checkInteger("cacheBytes", cacheBytes, Number.MAX_SAFE_INTEGER);
-    this.keys = new FileCache((source, job) => this.loadKey(source, job), cacheBytes);
+    this.#keys = new FileCache((source, job) => this.loadKey(source, job), cacheBytes);
     this.circuits = new FileCache(async (source, { signal }) => {
       const bytes = await readSource(source, { name: "the circuit", signal });
       return { module: await circom.compileCircuit(bytes), bytes: bytes.length };
@@ -53,6 +57,7 @@ class Session {
 
   async context(): Promise<Context> {
     if (this.#settings.context) return this.#settings.context;
+    if (this.#lifetime.ended) throw disposedError();
     return (this.#own ??= createContext(this.#settings).catch((error: unknown) => {
       this.#own = undefined;
       throw error;
@@ -63,8 +68,18 @@ class Session {
     return (await this.context()).loadGroth16Key(source, options);
   }
 
+  async useKey<R>(
+    zkey: FileLike,
+    job: JobOptions,
+    work: (key: Groth16Key) => Promise<R>,
+  ): Promise<R> {
+    using link = linkSignals(job.signal, this.#lifetime.signal);
+    return await this.#keys.use(zkey, { ...job, signal: link.signal }, work);
+  }
+
   dispose(): void {
-    this.keys.close();
+    if (!this.#settings.context) this.#lifetime.end();
+    this.#keys.close();
     this.#own?.then((context) => context.dispose()).catch(() => undefined);
   }
 }
@@ -94,10 +109,10 @@ async function prove(
   zkey: FileLike,
   witness: FileLike | readonly bigint[],
   logger?: Logger | null,
-  options?: Groth16ProveOptions,
+  options?: Groth16ProveOptions | null,
 ): Promise<Proved> {
   const source = Array.isArray(witness) ? witness : sourceOf(witness as FileLike);
-  return proveOnce(zkey, Promise.resolve(source), logger, options);
+  return proveOnce(zkey, Promise.resolve(source), logger, options ?? {});
 }
 
 /** `_calculatorOptions` are snarkjs's. They have no effect on a circuit of circom 2. */
@@ -106,12 +121,12 @@ async function fullProve(
   wasm: FileLike,
   zkey: FileLike,
   logger?: Logger | null,
-  _calculatorOptions?: object,
-  options?: Groth16ProveOptions,
+  _calculatorOptions?: object | null,
+  options?: Groth16ProveOptions | null,
 ): Promise<Proved> {
-  const witness = calculateWitness(inputs, wasm, options);
+  const witness = calculateWitness(inputs, wasm, options ?? {});
   // A new key loads meanwhile. A bad input need not wait for it, and leaves it resident.
-  const proved = proveOnce(zkey, witness, logger, options);
+  const proved = proveOnce(zkey, witness, logger, options ?? {});
   try {
     return (await Promise.all([witness, proved]))[1];
   } finally {
@@ -122,10 +137,10 @@ async function fullProve(
 function proveOnce(
   zkey: FileLike,
   witness: Promise<Witness>,
-  logger?: Logger | null,
-  options: ProveOptions = {},
+  logger: Logger | null | undefined,
+  options: ProveOptions,
 ): Promise<Proved> {
-  return session.keys.use(zkey, { signal: options.signal }, async (key) => {
+  return session.useKey(zkey, { signal: options.signal }, async (key) => {
     const { proof, publicSignals, report } = await key.prove(await witness, options);
     logger?.debug?.(`Proved on the ${report.device.toUpperCase()}: ${report.note}`);
     return { proof, publicSignals };
@@ -146,7 +161,7 @@ async function verify(
 
 /** Makes a key resident and the GPU ready, so that no proof has to. Says which device will prove. */
 function prepare(zkey: FileLike, options: JobOptions = {}): Promise<"cpu" | "gpu"> {
-  return session.keys.use(zkey, options, (key) => key.prepare({ signal: options.signal }));
+  return session.useKey(zkey, options, (key) => key.prepare({ signal: options.signal }));
 }
 
 /** A key that is the caller's to keep and to dispose of. Its proofs never look at the file again. */

@@ -61,7 +61,9 @@ export class FileCache<T extends Loaded> {
     return entry;
   }
 
-  #start({ source, name, version }: Sighting, { onProgress }: JobOptions): Entry<T> {
+  #start(sighting: Sighting, { onProgress }: JobOptions): Entry<T> {
+    const { name } = sighting;
+    let { source, version } = sighting;
     for (const older of this.#entries) if (name && older.name === name) this.#drop(older);
     // The caller may change its bytes later, so they are loaded from, and compared with, a copy.
     if (typeof version === "object" && !name) source = version = version.slice();
@@ -73,7 +75,10 @@ export class FileCache<T extends Loaded> {
         entry.loaded = loaded;
         this.#freeIfDropped(entry);
       },
-      () => this.#entries.delete(entry),
+      () => {
+        this.#entries.delete(entry);
+        sighting.skip?.(); // the load may have failed before it opened the source
+      },
     );
     return entry;
   }

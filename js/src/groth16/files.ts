@@ -1,5 +1,6 @@
 // The forms in which snarkjs takes a file, and how to tell whether a file is the one seen before.
 import { host } from "#host";
+import { linkSignals } from "../abort.js";
 import { messageOf, WmsmError } from "../errors.js";
 import type { FileStatus } from "../host/host.js";
 import { isA } from "../kinds.js";
@@ -69,7 +70,9 @@ function isSettled({ changedMs }: FileStatus): boolean {
  * not do for a version: two keys of one circuit have the same length, and CDNs give fixed dates.
  */
 async function sightUrl(name: string, signal?: AbortSignal): Promise<Sighting> {
-  const response = await fetch(name, { signal });
+  // Other callers may come to share the response, so this one's signal holds only until the return.
+  using link = linkSignals(signal);
+  const response = await fetch(name, { signal: link.signal });
   if (!response.ok) throw new Error(`the server gave status ${response.status}`);
   const tag = response.headers.get("etag");
   if (tag?.startsWith('"')) {

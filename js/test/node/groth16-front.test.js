@@ -31,6 +31,14 @@ function watchLoads(t, cacheBytes) {
   return () => Promise.all(load.mock.calls.map(({ result }) => result));
 }
 
+/** The URL of a key on a server that lasts as long as the test. */
+async function serve(t, answer) {
+  const server = createServer(answer).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  return { server, url: `http://127.0.0.1:${server.address().port}/key` };
+}
+
 let ceremony;
 
 /** Two keys of one circuit and one length, as two contributions to a ceremony give. */
@@ -141,14 +149,11 @@ for (const tagged of [true, false]) {
   test(`a URL ${kind} loads once, and again when it changes`, needsVectors, async (t) => {
     const [keys, loads] = [await twoKeys(), watchLoads(t)];
     let served = 0;
-    const server = createServer((request, response) => {
+    const { url } = await serve(t, (request, response) => {
       if (request.url !== "/key") return response.writeHead(404).end();
       if (tagged) response.setHeader("etag", `"${served}"`);
       response.setHeader("last-modified", new Date(0).toUTCString()).end(keys[served].bytes);
-    }).listen(0, "127.0.0.1");
-    t.after(() => server.close().closeAllConnections());
-    await once(server, "listening");
-    const url = `http://127.0.0.1:${server.address().port}/key`;
+    });
     for (served of [0, 0, 1, 1]) await keys[served].assertProves(url);
     assert.equal((await loads()).length, 2);
     await assert.rejects(groth16.prove(`${url}s`, []), { code: "read", message: /keys .*404/ });
@@ -182,4 +187,76 @@ test("one caller's abort or failed load leaves the others unharmed", needsVector
   context.loadGroth16Key.mock.mockImplementationOnce(() => Promise.reject(new Error("no memory")));
   await assert.rejects(one.assertProves(one.bytes), /no memory/);
   await one.assertProves(one.bytes);
+});
+
+test("a download outlives the caller that began it, if another waits for it", async (t) => {
+  const { key, witness } = await context.testGroth16("bn254", 6);
+  const loads = watchLoads(t);
+  const { server, url } = await serve(t, (_, response) => {
+    response.writeHead(200, { etag: '"1"' }).write(key.subarray(0, 5000));
+  });
+  const stopper = new AbortController();
+  let onProgress;
+  const loading = new Promise((resolve) => (onProgress = resolve));
+  const stopped = groth16.prepare(url, { signal: stopper.signal, onProgress });
+  const [[, download]] = await Promise.all([once(server, "request"), loading]);
+
+  const other = groth16.prove(url, witness);
+  // The second caller drops its own download once it has joined the first.
+  await once((await once(server, "request"))[1], "close");
+  stopper.abort();
+  await assert.rejects(stopped, { name: "AbortError" });
+  download.end(key.subarray(5000));
+  await other;
+  assert.equal((await loads()).length, 1);
+});
+
+test("null stands for no options, as in snarkjs", async (t) => {
+  const { key, witness } = await context.testGroth16("bn254", 6);
+  watchLoads(t);
+  assert.ok((await groth16.prove(key, witness, null, null)).proof);
+  await assert.rejects(groth16.fullProve({}, new Uint8Array(8), key, null, null, null), {
+    name: "WmsmError",
+  });
+});
+
+test("configure cancels the calls that have not reached its context yet", async () => {
+  const { key, witness } = await context.testGroth16("bn254", 6);
+  groth16.configure({ device: "cpu", workers: 1 });
+  const calls = [groth16.prove(key, witness), groth16.prepare(key), groth16.loadKey(key)];
+  groth16.configure({ device: "cpu", workers: 1 });
+  await Promise.all(calls.map((call) => assert.rejects(call, { code: "cancelled" })));
+
+  const first = groth16.prove(key, witness);
+  groth16.configure({ context });
+  await assert.rejects(first, { code: "cancelled" });
+  const spared = groth16.prove(key, witness);
+  groth16.configure();
+  assert.ok((await spared).proof, "a context of the caller's stays open");
+});
+
+test("an abort or configure ends the download of a key, with or without an ETag", async (t) => {
+  const { server, url } = await serve(t);
+  for (const headers of [{}, { etag: '"1"' }]) {
+    for (const cause of ["abort", "configure"]) {
+      groth16.configure({ device: "cpu", workers: 0 });
+      const stopper = new AbortController();
+      const call = groth16.prepare(url, { signal: stopper.signal });
+      const [, download] = await once(server, "request");
+      await new Promise((sent) => download.writeHead(200, headers).write("zkey", sent));
+      if (cause === "abort") stopper.abort();
+      else groth16.configure();
+      const error = cause === "abort" ? { name: "AbortError" } : { code: "cancelled" };
+      await Promise.all([assert.rejects(call, error), once(download, "close")]);
+    }
+  }
+});
+
+test("a load that fails before it reads ends its download", async (t) => {
+  const { server, url } = await serve(t);
+  groth16.configure({ device: "gpux" });
+  const refused = assert.rejects(groth16.prepare(url), { code: "argument" });
+  const [, download] = await once(server, "request");
+  download.writeHead(200, { etag: '"1"' }).write("zkey");
+  await Promise.all([refused, once(download, "close")]);
 });

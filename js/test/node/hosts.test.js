@@ -17,6 +17,9 @@ const sandboxes = {
       postMessage() { setTimeout(() => this.onerror({})); }
       terminate() {}
     };`,
+  "no AbortController": `
+    delete globalThis.AbortController;
+    await import("./dist/web/groth16.js");`,
   "frozen built-ins, no navigator and no WeakRef": `
     Object.freeze(Symbol);
     delete globalThis.navigator;
