@@ -99,10 +99,10 @@ export class App {
     document.addEventListener("visibilitychange", onHidden);
     try {
       progress("starting", 0);
-      const choice = await context.describeGpu(config.curve);
+      const choice = await this.#choiceFor(config.curve);
       update({
         choice: choice && { tuning: choice.tuning, reason: choice.reason },
-        setting: `On ${config.curve}; ${describe(choice)}`,
+        setting: `On ${config.curve}; ${describe(choice, config)}`,
       });
       const hasGpu = this.#adapter !== null;
       await TRIALS[name].run({ config, context, hasGpu, signal, progress, fail, publish: update });
@@ -115,11 +115,17 @@ export class App {
     return result;
   }
 
+  /** Without an adapter it does not ask for one again, since that request may never be answered. */
+  async #choiceFor(curve: Curve): Promise<Choice | null> {
+    return this.#adapter && (await this.#context.describeGpu(curve));
+  }
+
   async #showChoice(): Promise<void> {
     const { curve } = this.#config;
-    const text = await this.#context
-      .describeGpu(curve)
-      .then((choice) => describe(choice) + (choice ? ` (${choice.reason})` : ""), messageOf);
+    const text = await this.#choiceFor(curve).then(
+      (choice) => describe(choice, this.#config) + (choice ? ` (${choice.reason})` : ""),
+      messageOf,
+    );
     if (curve === this.#config.curve) byId("p", "choice").textContent = `For ${curve}: ${text}.`;
   }
 
@@ -145,9 +151,11 @@ export class App {
   }
 }
 
-function describe(choice: Choice | null): string {
+function describe(choice: Choice | null, { tuning }: Config): string {
   if (!choice) return "no GPU";
-  return `the GPU's default is ${variantName(choice.tuning)}, ${choice.tuning.field} layout`;
+  const isForced = [tuning.accumulator, tuning.field].some((value) => value && value !== "auto");
+  const source = isForced ? "the link's settings give" : "the GPU's default is";
+  return `${source} ${variantName(choice.tuning)}, ${choice.tuning.field} layout`;
 }
 
 function enableControls(enabled: boolean): void {

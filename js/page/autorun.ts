@@ -1,5 +1,4 @@
 // A run on a device that nobody watches: all that the page would show goes to its server.
-import { messageOf } from "../src/errors.js";
 import { byId, showAlert, showStatus } from "./dom.js";
 import type { History } from "./history.js";
 import { type Reporter, sleep } from "./reporter.js";
@@ -18,16 +17,11 @@ export async function autorun(visit: Visit, history: History, reporter: Reporter
   const what = TRIALS[autorun];
   await Promise.race([sent, sleep(HEAD_START_MS)]);
 
-  try {
-    const { results, ending } = await runTrials();
-    const json = summaryJson(visit, results);
-    const ok = json.failures.length === 0 && results.every(({ status }) => status === "done");
-    const markdown = summaryMarkdown(visit, results);
-    await deliver(reporter.send("result", { ok, results: json, markdown }), ending);
-  } catch (error) {
-    void reporter.send("error", { message: messageOf(error) });
-    throw error;
-  }
+  const { results, ending } = await runTrials();
+  const json = summaryJson(visit, results);
+  const ok = json.failures.length === 0 && results.every(({ status }) => status === "done");
+  const markdown = summaryMarkdown(visit, results);
+  await deliver(reporter.send("result", { ok, results: json, markdown }), ending);
 
   async function runTrials() {
     using _heartbeat = reporter.heartbeat(() => byId("p", "status").textContent);

@@ -1,5 +1,10 @@
 // What the browser says of itself. This needs neither the library nor its WebAssembly.
+import { isSoftware } from "../src/gpu/software.js";
+import { sleep } from "./reporter.js";
 import type { Table } from "./table.js";
+
+/** A bad driver can leave a request for an adapter unanswered for ever. */
+const ADAPTER_WAIT_S = 10;
 
 export interface Environment {
   userAgent: string;
@@ -27,10 +32,15 @@ export async function probe(): Promise<Environment> {
   const { gpu } = navigator as Partial<Navigator>;
   if (!gpu) return without("This browser has no WebGPU.");
   const options = { powerPreference: "high-performance" } as const;
-  const found = await gpu
+  const request = gpu
     .requestAdapter(options)
     .then((core) => core ?? gpu.requestAdapter({ ...options, featureLevel: "compatibility" }))
     .catch(() => null);
+  const found = await Promise.race([
+    request,
+    sleep(1000 * ADAPTER_WAIT_S).then(() => "late" as const),
+  ]);
+  if (found === "late") return without(`WebGPU did not answer within ${ADAPTER_WAIT_S} s.`);
   if (!found) return without("This browser has WebGPU, but offers no adapter.");
 
   const limits: Record<string, number> = {};
@@ -39,8 +49,10 @@ export async function probe(): Promise<Environment> {
       limits[name] = found.limits[name as "maxBufferSize"];
     }
   }
-  const { vendor, architecture, device, description, isFallbackAdapter } = found.info;
-  const software = isFallbackAdapter || architecture === "swiftshader";
+  // The adapters of old browsers have no `info`.
+  const info: Partial<GPUAdapterInfo> = (found as Partial<GPUAdapter>).info ?? {};
+  const { vendor = "", architecture = "", device = "", description = "" } = info;
+  const software = isSoftware(info);
   const features = [...found.features].sort();
   const adapter = { vendor, architecture, device, description, software, features, limits };
   return { ...browser, adapter };

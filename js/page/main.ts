@@ -35,9 +35,9 @@ function enableSharing(visit: Visit, history: History): void {
   byId("button", "clear").onclick = () => history.clear();
 }
 
+const link = readLink(location.search);
+const reporter = new Reporter(link.config.id);
 try {
-  const link = readLink(location.search);
-  const reporter = new Reporter(link.config.id);
   const complaints = [link.mistake ?? [], link.warnings].flat();
   complaints.forEach(showAlert);
   // A farm cannot see the page, so a link that fails to start a run reports why.
@@ -52,6 +52,7 @@ try {
   if (link.config.autorun) await autorun(visit, history, reporter);
   else await (await import("./app.js")).App.start(visit, history);
 } catch (error) {
+  if (link.unattended) void reporter.send("error", { message: messageOf(error) });
   showAlert(`The page could not start: ${messageOf(error)}`);
   showStatus("Failed", 0);
 }

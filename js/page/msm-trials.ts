@@ -4,7 +4,7 @@ import { type Bases, createContext, type Curve, type Report, type Tuning } from 
 import type { ChartPoint } from "./chart.js";
 import { canRun } from "./config.js";
 import { formatDuration, formatMs } from "./table.js";
-import { attempt, isOutOfMemory, type Run, timed, variantName } from "./trial.js";
+import { attempt, isGpuFailure, isOutOfMemory, type Run, timed, variantName } from "./trial.js";
 
 const WARM_RUNS = 5;
 
@@ -53,6 +53,17 @@ function load(run: Run, size: Size, device: "cpu" | "gpu", context = run.context
   const tuning = { field: run.config.tuning.field };
   size.say(device === "gpu" ? "compiling, and loading the points" : "loading the points", 0);
   return context.loadBases(curve, points, { device, signal: run.signal, tuning, inSubgroup: true });
+}
+
+/** If the GPU fails the load, the CPU takes it, so that each variant still gets its own try. */
+async function loadForVariants(run: Run, size: Size): Promise<Bases> {
+  try {
+    if (run.hasGpu) return await load(run, size, "gpu");
+  } catch (error) {
+    if (!isGpuFailure(error)) throw error;
+    run.fail(`GPU: ${error.message}`);
+  }
+  return load(run, size, "cpu");
 }
 
 async function repeat(run: Run, size: Size, bases: Bases, count: number, device: string) {
@@ -122,14 +133,18 @@ export async function sweep(run: Run): Promise<void> {
   const [rows, data] = [[] as string[][], [] as object[]];
   await eachSize(run, config.sweep, async (size) => {
     const { logN, workload, say } = size;
-    using bases = await load(run, size, "gpu");
+    using bases = await loadForVariants(run, size);
     const samples = variants.map((tuning) => ({ tuning, times: [] as number[] }));
     // Variants take turns, so that heat and clocks drift for all alike. Round 0 compiles.
     for (let round = 0; round <= config.reps; round++) {
       for (const { tuning, times } of samples.filter((sample) => !failed.has(sample.tuning))) {
         const name = variantName(tuning);
         say(`${name}, ${round ? `round ${round}` : "warming up"}`, round / (config.reps + 1));
-        const sum = await attempt(run, name, timeMsm(bases, workload, { tuning, signal }));
+        const sum = await attempt(
+          run,
+          name,
+          timeMsm(bases, workload, { device: "gpu", tuning, signal }),
+        );
         if (!sum) failed.add(tuning);
         else if (round > 0) times.push(sum.ms);
       }
@@ -179,8 +194,10 @@ export async function gpuAgainstCpu(run: Run): Promise<void> {
     return median(times.slice(1));
   };
   const data: ChartPoint[] = [];
+  let gpuWorks = run.hasGpu;
   await eachSize(run, run.config.chart, async (size) => {
-    const gpuMs = run.hasGpu ? await measure(size, "gpu") : undefined;
+    const gpuMs = gpuWorks ? await attempt(run, "GPU", measure(size, "gpu")) : undefined;
+    gpuWorks = gpuMs !== undefined;
     data.push({ logN: size.logN, gpuMs, cpuMs: await measure(size, "cpu") });
     const rows = data.map(({ logN, gpuMs, cpuMs }) => {
       const gpu = gpuMs ? [formatMs(gpuMs), `${(cpuMs / gpuMs).toFixed(2)}×`] : ["–", "–"];
@@ -195,15 +212,23 @@ export async function gpuAgainstCpu(run: Run): Promise<void> {
 
 export async function crossCheck(run: Run): Promise<void> {
   const { config, signal } = run;
-  const variants = run.hasGpu ? [{}, ...accumulators(config.curve, config.g)] : [];
+  // A job that names no accumulator takes the link's.
+  const usual = variantName(config.tuning);
+  const variants = [
+    { name: usual === "auto" ? usual : `${usual}, from the link`, tuning: {} },
+    ...accumulators(config.curve, config.g).map((tuning) => ({
+      name: variantName(tuning),
+      tuning,
+    })),
+  ];
   const jobs = [
-    ...variants.map((tuning) => ({ name: variantName(tuning), options: { tuning } })),
-    { name: "CPU", options: { device: "cpu" as const } },
+    ...(run.hasGpu ? variants : []).map((variant) => ({ ...variant, device: "gpu" as const })),
+    { name: "CPU", device: "cpu" as const },
   ];
   const data: { logN: number; variant: string; correct: boolean; report?: Report }[] = [];
   await eachSize(run, config.cross, async (size) => {
-    using bases = await load(run, size, run.hasGpu ? "gpu" : "cpu");
-    for (const [i, { name, options }] of jobs.entries()) {
+    using bases = await loadForVariants(run, size);
+    for (const [i, { name, ...options }] of jobs.entries()) {
       size.say(name, i / jobs.length);
       const sum = await attempt(run, name, timeMsm(bases, size.workload, { ...options, signal }));
       data.push({ logN: size.logN, variant: name, correct: !!sum, report: sum?.report });

@@ -36,13 +36,17 @@ export function isOutOfMemory(error: unknown): error is Error {
   return error instanceof RangeError || hasCode(error, "memory", "limit");
 }
 
+/** A browser whose GPU has crashed may offer no adapter from then on. */
+export function isGpuFailure(error: unknown): error is Error {
+  return hasCode(error, "device", "no-gpu");
+}
+
 /** One variant's failure is a finding, and no reason to lose the others' figures. */
 export async function attempt<T>(run: Run, name: string, work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
-    if (!(error instanceof WrongSum || hasCode(error, "device") || isOutOfMemory(error)))
-      throw error;
+    if (!(error instanceof WrongSum || isGpuFailure(error) || isOutOfMemory(error))) throw error;
     run.fail(`${name}: ${error.message}`);
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { host } from "#host";
 import { hasCode, messageOf, WmsmError } from "../errors.js";
 import type { Adapter, Limits } from "../types.js";
+import { isSoftware } from "./software.js";
 
 /** An adapter, and the way to its device. */
 export interface GpuSource {
@@ -12,9 +13,6 @@ export interface GpuSource {
   open(limits: Limits): Promise<GPUDevice>;
 }
 
-/** Software adapters by name, since some hosts, such as Deno, do not set `isFallbackAdapter`. */
-const SOFTWARE = /swiftshader|llvmpipe|basic render|^software /i;
-
 function describe(
   info: Partial<GPUAdapterInfo> | undefined,
   limits: GPUSupportedLimits,
@@ -25,7 +23,7 @@ function describe(
     architecture,
     name: device,
     driver: description,
-    software: info?.isFallbackAdapter === true || SOFTWARE.test(`${architecture} ${description}`),
+    software: isSoftware(info ?? {}),
     limits: {
       maxComputeWorkgroupSizeX: limits.maxComputeWorkgroupSizeX,
       maxComputeWorkgroupSizeY: limits.maxComputeWorkgroupSizeY,

@@ -2,8 +2,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { copied, PHONE, statusIs, unreadableCells } from "../support/benchmark-page.js";
-import { startBenchmarkPage, withoutWebGpu } from "../support/benchmark-page.js";
+import {
+  copied,
+  losingDevice,
+  PHONE,
+  statusIs,
+  unreadableCells,
+} from "../support/benchmark-page.js";
+import { startBenchmarkPage, withoutDevice, withoutWebGpu } from "../support/benchmark-page.js";
 import { root } from "../support/scratch.js";
 
 const { url, open, reportsUntil } = await startBenchmarkPage();
@@ -16,6 +22,9 @@ async function resultOf(id) {
   return sent.find(({ kind }) => kind === "result") ?? assert.fail(sent.at(-1).message);
 }
 
+const checked = ({ trials }) =>
+  trials[0].data.map(({ logN, variant, correct }) => `${logN} ${variant} ${correct}`);
+
 test("env-probe reports the adapter without fetching the library", async (t) => {
   const page = await open(t, "autorun=env-probe&id=probe");
   const [{ environment }] = await reportsUntil("probe", "env");
@@ -24,6 +33,48 @@ test("env-probe reports the adapter without fetching the library", async (t) => 
   assert.ok(environment.adapter.limits.maxComputeWorkgroupsPerDimension >= 65535);
   assert.match(environment.userAgent, /Chrome/);
   assert.ok(!page.requests.some((request) => /wasm|app-/.test(request)));
+});
+
+test("an adapter without info is reported, and a software one is known by its name", async (t) => {
+  await open(t, "autorun=env-probe&id=old", { script: () => delete GPUAdapter.prototype.info });
+  const [old] = await reportsUntil("old", "env", "error");
+  assert.equal(old.environment.adapter.vendor, "");
+
+  await open(t, "autorun=env-probe&id=named", {
+    script: () => {
+      const value = { description: "llvmpipe (LLVM 15.0.6, 256 bits)", isFallbackAdapter: false };
+      Object.defineProperty(GPUAdapter.prototype, "info", { value });
+    },
+  });
+  const [named] = await reportsUntil("named", "env", "error");
+  assert.equal(named.environment.adapter.software, true);
+});
+
+test("if WebGPU never answers, the page says so and checks the CPU", async (t) => {
+  await open(t, "autorun=cross-check&id=silent&cross=4", {
+    script: () => {
+      GPU.prototype.requestAdapter = () => new Promise(() => undefined);
+      const { setTimeout } = window;
+      window.setTimeout = (callback, ms) => setTimeout(callback, ms / 100);
+    },
+  });
+  const { ok, results } = await resultOf("silent");
+  assert.deepEqual([ok, checked(results)], [false, ["4 CPU true"]]);
+  assert.match(results.failures.join(), /did not answer/);
+});
+
+test("a page that cannot start reports why", async (t) => {
+  const scripts = {
+    early: () =>
+      Object.defineProperty(GPUAdapter.prototype, "limits", { get: () => JSON.parse("broken") }),
+    late: () => (WebAssembly.compile = () => JSON.parse("broken")),
+  };
+  for (const [id, script] of Object.entries(scripts)) {
+    const page = await open(t, `autorun=cross-check&id=${id}`, { script });
+    await statusIs(page, "Failed");
+    const sent = await reportsUntil(id, "error");
+    assert.match(sent.find(({ kind }) => kind === "error").message, /broken/);
+  }
 });
 
 test("bench runs from a cfg, and its results can be read and copied", async (t) => {
@@ -64,11 +115,42 @@ test("cross-check checks every accumulator and the CPU", async (t) => {
 test("without WebGPU, cross-check checks the CPU and is not ok", async (t) => {
   await open(t, "autorun=cross-check&id=cpu", { script: withoutWebGpu });
   const { ok, results } = await resultOf("cpu");
-  assert.deepEqual(
-    results.trials[0].data.map(({ logN, variant, correct }) => `${logN} ${variant} ${correct}`),
-    ["8 CPU true", "10 CPU true"],
-  );
+  assert.deepEqual(checked(results), ["8 CPU true", "10 CPU true"]);
   assert.deepEqual([ok, results.failures], [false, ["This browser has no WebGPU."]]);
+});
+
+test("if no device opens, cross-check fails each variant and checks the CPU", async (t) => {
+  await open(t, "autorun=cross-check&id=closed&cross=4&g=8&accum=coop", { script: withoutDevice });
+  const { ok, results } = await resultOf("closed");
+  const variants = ["coop G=1, from the link", "stream", "xyzz", "coop G=8"];
+  assert.deepEqual(checked(results), [...variants.map((name) => `4 ${name} false`), "4 CPU true"]);
+  assert.equal(ok, false);
+  assert.match(results.failures[0], /the driver refuses/);
+});
+
+test("if the adapter goes away, cross-check still checks the CPU", async (t) => {
+  await open(t, "autorun=cross-check&id=gone&cross=4", {
+    script: () => {
+      GPUAdapter.prototype.requestDevice = async () => {
+        GPU.prototype.requestAdapter = async () => null;
+        throw new Error("the driver crashed");
+      };
+    },
+  });
+  const { results } = await resultOf("gone");
+  assert.equal(checked(results).at(-1), "4 CPU true");
+  assert.match(results.failures.at(-1), /offers no adapter/);
+});
+
+test("after a variant loses the device, the others go on with a new one", async (t) => {
+  const page = await open(t, "autorun=cross-check&id=lost&cross=4&curve=ed-bls12-377", {
+    script: losingDevice(/loading the points|auto/),
+  });
+  const { results } = await resultOf("lost");
+  assert.deepEqual(checked(results), ["4 auto false", "4 xyzz true", "4 CPU true"]);
+  assert.equal(results.trials[0].data[1].report.device, "gpu");
+  assert.match(results.failures.join(), /Cross-check: auto: .*device was lost/);
+  assert.equal(await page.evaluate(() => window.devices.length), 3);
 });
 
 test("a proof runs unattended, on the CPU where there is no more", async (t) => {

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cards, copied, PHONE, run, statusIs } from "../support/benchmark-page.js";
-import { startBenchmarkPage, withoutWebGpu } from "../support/benchmark-page.js";
+import { cards, copied, losingDevice, PHONE, run, statusIs } from "../support/benchmark-page.js";
+import { startBenchmarkPage, withoutDevice, withoutWebGpu } from "../support/benchmark-page.js";
 import { root } from "../support/scratch.js";
 
 const { open } = await startBenchmarkPage();
@@ -109,31 +109,39 @@ test("a stopped self-test lists what it did not run", async (t) => {
   assert.match(markdown, /coop G=1, narrow \| not run/);
 });
 
-test("a run in a hidden tab ends, and its times are marked", async (t) => {
-  const page = await open(t, "logn=12&reps=8", {
-    // A hidden tab gets no animation frames, and one timer a second.
+test("a run in a hidden tab ends on both devices, and its times are marked", async (t) => {
+  const page = await open(t, "curve=ed-bls12-377&logn=4&chart=8&reps=2", {
+    // A hidden tab gets no animation frames, and may get one timer a minute. Here it gets none.
     script: () => {
-      delete Navigator.prototype.gpu;
       const { setTimeout } = window;
+      const { mapAsync } = GPUBuffer.prototype;
+      // The poller sets a timer only after a long read-back.
+      GPUBuffer.prototype.mapAsync = async function (...range) {
+        await mapAsync.apply(this, range);
+        await new Promise((wake) => setTimeout(wake, 20));
+      };
+      window.heldTimers = 0;
       window.hide = () => {
         Object.defineProperty(document, "hidden", { value: true });
         window.requestAnimationFrame = () => 0;
-        window.setTimeout = (callback, ms = 0) => setTimeout(callback, Math.max(ms, 1000));
+        window.setTimeout = window.setInterval = () => void window.heldTimers++;
         document.dispatchEvent(new Event("visibilitychange"));
       };
     },
   });
   await run(page, "msm");
   await page.evaluate(() => {
-    document.querySelector("#run-msm").click();
+    document.querySelector("#run-chart").click();
     window.hide();
   });
   await statusIs(page, "Done");
+  assert.ok((await page.evaluate(() => window.heldTimers)) > 0);
   const [hidden, visible] = await cards(page);
-  assert.match(hidden, /was hidden during this run.*all 9 correct/);
+  assert.match(hidden, /was hidden during this run/);
   assert.doesNotMatch(visible, /hidden/);
   const { trials } = await copied(page, "json");
   assert.deepEqual([trials[0].hidden, trials[1].hidden], [false, true]);
+  assert.deepEqual(Object.keys(trials[1].data[0]), ["logN", "gpuMs", "cpuMs"]);
 });
 
 test("a lost device fails its run alone, and a first run counts the whole wait", async (t) => {
@@ -162,11 +170,83 @@ test("a lost device fails its run alone, and a first run counts the whole wait",
   await page.evaluate(() => (window.doomed = false));
   assert.equal(await run(page, "msm"), "Done");
 
-  await page.selectOption("#curve", "bn254-g2");
   const { trials, failures } = await copied(page, "json");
   assert.ok(trials.every(({ data }) => data[0].firstMs > 2000));
-  assert.ok(trials.every(({ choice }) => choice.tuning.accumulator === "xyzz"));
   assert.match(failures.join(), /^One MSM: .*device was lost/);
+});
+
+test("after a trial of Run all loses the device, the others go on with a new one", async (t) => {
+  const query = "curve=ed-bls12-377&field=shadow&first=4&logn=4&sweep=4&chart=4&reps=1";
+  const page = await open(t, query, { script: losingDevice(/First runs|Self-test/) });
+  assert.equal(await run(page, "all"), "Failed: First runs, Self-test");
+  const { trials } = await copied(page, "json");
+  assert.deepEqual(
+    trials.map(({ trial, status }) => `${trial} ${status}`),
+    ["selftest failed", "msm done", "sweep done", "chart done"],
+  );
+  assert.ok("gpuMs" in trials[3].data[0]);
+  // First runs has a device of its own.
+  assert.equal(await page.evaluate(() => window.devices.length), 3);
+});
+
+test("if no device opens, GPU vs CPU says so once and measures the CPU", async (t) => {
+  const page = await open(t, "chart=4,6&reps=1", { script: withoutDevice });
+  assert.equal(await run(page, "chart"), "Failed: GPU vs CPU");
+  const { trials, failures } = await copied(page, "json");
+  assert.deepEqual(trials[0].data.map(Object.keys), Array(2).fill(["logN", "cpuMs"]));
+  assert.equal(failures.length, 1);
+  assert.match(failures[0], /GPU: .*the driver refuses/);
+});
+
+test("if no device opens, the sweep fails each variant, and times none on the CPU", async (t) => {
+  const page = await open(t, "sweep=4&g=1&reps=1", { script: withoutDevice });
+  assert.equal(await run(page, "sweep"), "Failed: A/B sweep");
+  assert.match(await copied(page, "markdown"), /\| 4 \| failed \| failed \| failed \|/);
+});
+
+test("each result has the choice for its own curve", async (t) => {
+  // The choice needs no device, and without one nothing is compiled.
+  const page = await open(t, "chart=4&reps=1", { script: withoutDevice });
+  await run(page, "chart");
+  await page.selectOption("#curve", "ed-bls12-377");
+  await run(page, "chart");
+  await page.selectOption("#curve", "pallas");
+  const { trials, choice } = await copied(page, "json");
+  assert.deepEqual(
+    [trials[0].choice, trials[1].choice, choice].map(({ reason }) => reason.includes("Edwards")),
+    [false, true, true],
+  );
+});
+
+test("a variant that the link asks for is not called the default", async (t) => {
+  const cases = [
+    ["accum=auto", /the GPU's default is/],
+    ["accum=coop", /the link's settings give coop G=1/],
+    ["field=narrow", /the link's settings give .*narrow layout/],
+  ];
+  for (const [query, text] of cases) {
+    const page = await open(t, query);
+    await statusIs(page, "Ready");
+    assert.match(await page.textContent("#choice"), text);
+  }
+});
+
+test("the page explains its words", async (t) => {
+  const page = await open(t, "", CPU_ONLY);
+  await page.click('a[href="#words"]');
+  const entries = await page
+    .locator("#words dt")
+    .evaluateAll((terms) =>
+      terms.map((term) => [term.textContent, term.nextElementSibling.innerText]),
+    );
+  const meaningOf = (word) => entries.find(([term]) => term.split(", ").includes(word))?.[1];
+  assert.match(meaningOf("Adapter"), /GPU/);
+  assert.match(meaningOf("Window"), /bits/);
+  for (const word of ["xyzz", "stream", "coop", "shadow", "narrow"]) {
+    assert.ok(meaningOf(word)?.includes(word), word);
+  }
+  assert.match(meaningOf("stream"), /\bS additions/);
+  assert.match(meaningOf("coop"), /\bG threads/);
 });
 
 test("with too little memory for the default sizes, the smaller ones are kept", async (t) => {

@@ -5,6 +5,28 @@ export const PHONE = { width: 390, height: 740 };
 
 export const withoutWebGpu = () => delete Navigator.prototype.gpu;
 
+export function withoutDevice() {
+  GPUAdapter.prototype.requestDevice = () => Promise.reject(new Error("the driver refuses"));
+}
+
+/** A script that lists the `devices`, and destroys any that compiles while the status matches. */
+export function losingDevice(pattern) {
+  const script = (pattern) => {
+    const { requestDevice } = GPUAdapter.prototype;
+    const { createShaderModule } = GPUDevice.prototype;
+    window.devices = [];
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      window.devices.push(await requestDevice.call(this, descriptor));
+      return window.devices.at(-1);
+    };
+    GPUDevice.prototype.createShaderModule = function (descriptor) {
+      if (pattern.test(document.querySelector("#status").textContent)) this.destroy();
+      return createShaderModule.call(this, descriptor);
+    };
+  };
+  return `(${script})(${pattern})`;
+}
+
 /** The page's server and a browser. `open` gives a phone's view of the page. */
 export async function startBenchmarkPage() {
   const server = await startPageServer();
