@@ -43,10 +43,10 @@ export class CpuSums {
    * code, so one warms it up for all. That is the second worker, since tiny jobs go to the first.
    */
   async prepare(group: Group): Promise<void> {
-    const warms = this.#warmed.has(group.id) ? -1 : 1;
+    const isCold = !this.#warmed.has(group.id);
     this.#warmed.add(group.id);
     const starts = this.#pool.workers.map((worker, i) =>
-      worker.run(() => worker.call("warmUp", [group, i === warms ? WARM_UP_TERMS : 0])),
+      worker.run(() => worker.call("warmUp", [group, isCold && i === 1 ? WARM_UP_TERMS : 0])),
     );
     await Promise.all(starts);
   }

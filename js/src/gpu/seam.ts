@@ -213,7 +213,7 @@ export class Seam implements DeviceLink {
     pass.dispatchWorkgroups(...grid);
   }
 
-  /** The error scope opens with a submission's first command, and `#submit` closes it. */
+  /** The error scope opens with a submission's first command, and `#endRecording` closes it. */
   #record(command: (recorder: Recorder) => void): void {
     this.#attempt(0, (device) => {
       if (!this.#recorder) device.pushErrorScope("validation");
