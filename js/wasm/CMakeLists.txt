@@ -13,7 +13,8 @@ list(FILTER sources EXCLUDE REGEX "/src/device/")
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${root}/src/*.wgsl)
 set(embedded ${PROJECT_BINARY_DIR}/embedded_wgsl.c)
 add_custom_command(OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${root}/src -DOUTPUT=${embedded} -P ${root}/cmake/embed_wgsl.cmake
+  COMMAND ${CMAKE_COMMAND} -DROOT=${root}/src -DOUTPUT=${embedded} -DWITHOUT_COMMENTS=ON
+          -P ${root}/cmake/embed_wgsl.cmake
   DEPENDS ${shaders} ${root}/cmake/embed_wgsl.cmake VERBATIM)
 
 # Arithmetic is built for speed, and the rest for a short download.
