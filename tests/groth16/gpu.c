@@ -199,6 +199,17 @@ static void the_memory_budget_holds(void **state) {
     files_free(files);
 }
 
+/* It fails for want of room with no other key there, which must not count against the key. */
+static void ask_for_too_wide_a_window(wmsm_context *small, wmsm_groth16_key *key,
+                                      struct bytes wtns) {
+    const wmsm_source witness = source_of(wtns);
+    struct proven proven;
+    wmsm_groth16_prove_request request = prove_request(key, &witness, &proven);
+    request.tuning = &(wmsm_tuning){.size = sizeof(wmsm_tuning), .window = 20};
+    assert_failure(wmsm_groth16_prove(small, &request, NULL, &error), &error, WMSM_ERROR_LIMIT,
+                   "budget");
+}
+
 static void keys_take_turns_in_a_budget_that_cannot_hold_them_all(void **state) {
     (void)state;
     enum { KEYS = 12 };
@@ -211,6 +222,7 @@ static void keys_take_turns_in_a_budget_that_cannot_hold_them_all(void **state) 
     for (size_t i = 0; i < KEYS; i++) {
         keys[i] = load(small, files.zkey);
         assert_ok(wmsm_groth16_prepare(small, keys[i], &error), &error);
+        if (i == 0) ask_for_too_wide_a_window(small, keys[0], files.wtns);
     }
     assert_true(prove_on_gpu(small, keys[0], files.wtns).gpu_bytes <= limited.max_memory);
     for (size_t i = 0; i < KEYS; i++) wmsm_groth16_key_destroy(keys[i]);

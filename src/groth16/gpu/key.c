@@ -153,19 +153,18 @@ wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
     return WMSM_OK;
 }
 
-/* Every key has a copy on the host, so one that is idle can make room. The first to have come goes
- * first. False if there is none to ask. */
-static bool evict_another_key(struct gpu_key *key, struct gpu *gpu) {
+/* Every key has a copy on the host, so one that is idle can make room. The oldest goes first.
+ * False if there is no other. */
+static bool evict_another_key(const struct gpu_key *key, struct gpu *gpu) {
     struct resident *oldest = NULL;
     for (struct resident *at = gpu->residents; at; at = at->next)
         if (at->evict == evict && at != &key->resident) oldest = at;
-    key->fails_alone |= !oldest;
-    if (!key->fails_alone) evict(oldest);
-    return !key->fails_alone;
+    if (oldest) evict(oldest);
+    return oldest != NULL;
 }
 
-bool key_readiness_retry(struct gpu_key *key, struct gpu *gpu, struct key_readiness *readiness,
-                         wmsm_status status) {
+bool key_readiness_retry(const struct gpu_key *key, struct gpu *gpu,
+                         struct key_readiness *readiness, wmsm_status status) {
     const bool lacks_room = status == WMSM_ERROR_MEMORY ||
                             (status == WMSM_ERROR_LIMIT && gpu->memory.budget != UINT64_MAX);
     if (!readiness_retry(&readiness->bases[IN_G1], status) &&

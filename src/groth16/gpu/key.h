@@ -18,8 +18,6 @@ struct gpu_key {
     uint64_t proofs;
     uint32_t next_copies; /* of each point, from the next proof on; 0 for no change */
     bool copies_are_settled;
-    bool fails_alone; /* it has lacked room with no other key there, so none makes way for it again
-                       */
     struct placement placements[];
 };
 
@@ -57,8 +55,8 @@ wmsm_status gpu_key_make_ready(struct gpu_key *key, struct adapter *adapter,
                                wmsm_error *error);
 /* Whether a job that ended with `status` should start over: after readiness_retry for either group,
  * or once another key has made room. */
-bool key_readiness_retry(struct gpu_key *key, struct gpu *gpu, struct key_readiness *readiness,
-                         wmsm_status status);
+bool key_readiness_retry(const struct gpu_key *key, struct gpu *gpu,
+                         struct key_readiness *readiness, wmsm_status status);
 /* Drops its tasks and returns its vectors. */
 void key_readiness_stop(struct key_readiness *readiness);
 
