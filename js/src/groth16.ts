@@ -160,13 +160,13 @@ async function verify(
 }
 
 /** Makes a key resident and the GPU ready, so that no proof has to. Says which device will prove. */
-function prepare(zkey: FileLike, options: JobOptions = {}): Promise<"cpu" | "gpu"> {
-  return session.useKey(zkey, options, (key) => key.prepare({ signal: options.signal }));
+function prepare(zkey: FileLike, options?: JobOptions | null): Promise<"cpu" | "gpu"> {
+  return session.useKey(zkey, options ?? {}, (key) => key.prepare({ signal: options?.signal }));
 }
 
 /** A key that is the caller's to keep and to dispose of. Its proofs never look at the file again. */
-function loadKey(zkey: FileLike, options: KeyOptions = {}): Promise<Groth16Key> {
-  return session.loadKey(sourceOf(zkey), options);
+function loadKey(zkey: FileLike, options?: KeyOptions | null): Promise<Groth16Key> {
+  return session.loadKey(sourceOf(zkey), options ?? {});
 }
 
 export const groth16 = {

@@ -94,12 +94,22 @@ export async function transformInPlace(
         gpu.release(data.id);
         return report;
       },
-      onGpu: (job: GpuJob) =>
-        gpu.run(job, async ({ engine }) => {
-          const report = await transformVector(engine, transform, data, job);
-          data.host = undefined;
-          return report;
-        }),
+      onGpu: async (job: GpuJob) => {
+        let begun: Promise<Report> | undefined;
+        try {
+          return await gpu.run(job, ({ engine }) => {
+            begun = transformVector(engine, transform, data, job).then((report) => {
+              data.host = undefined;
+              return report;
+            });
+            return begun;
+          });
+        } catch (error) {
+          // An abort may come just after the values have changed, and then it is too late.
+          if (begun && error === job.signal?.reason) return await begun;
+          throw error;
+        }
+      },
     },
     job,
   );

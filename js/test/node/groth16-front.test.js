@@ -215,6 +215,8 @@ test("null stands for no options, as in snarkjs", async (t) => {
   const { key, witness } = await context.testGroth16("bn254", 6);
   watchLoads(t);
   assert.ok((await groth16.prove(key, witness, null, null)).proof);
+  assert.match(await groth16.prepare(key, null), /^[cg]pu$/);
+  (await groth16.loadKey(key, null)).dispose();
   await assert.rejects(groth16.fullProve({}, new Uint8Array(8), key, null, null, null), {
     name: "WmsmError",
   });

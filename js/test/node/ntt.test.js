@@ -62,28 +62,47 @@ for (const device of ["cpu", "gpu"]) {
     assert.deepEqual(bytes, littleEndian(expected.map((value) => (value << 256n) % Fr.ORDER)));
   });
 
-  test(`a vector's transform on the ${device} that is aborted changes no value`, async () => {
-    const input = residues(8);
-    const outcomes = { done: evaluate(input), AbortError: input };
-    const seen = new Set();
-    // The abort comes this many microtasks after a report of progress.
-    for (let delay = 0; delay < 40; delay++) {
-      const [vector, stop] = [await context.createVector("bn254", input), new AbortController()];
-      const onProgress = async () => {
-        for (let i = 0; i < delay; i++) await null;
-        stop.abort();
-      };
-      const outcome = await vector.ntt({ device, signal: stop.signal, onProgress }).then(
-        () => "done",
-        ({ name }) => name,
-      );
-      assert.deepEqual(await vector.read(), littleEndian(outcomes[outcome]), `delay ${delay}`);
-      seen.add(outcome);
-      vector.dispose();
-    }
-    assert.ok(seen.has("AbortError"));
-  });
+  test(`a vector's transform on the ${device} that is aborted changes no value`, () =>
+    abortAtEveryMoment(device, (onProgress) => ({ onProgress })));
 }
+
+/** `arm` is given a function that aborts some microtasks later, and returns the job's options. */
+async function abortAtEveryMoment(device, arm) {
+  const input = residues(8);
+  const outcomes = { done: evaluate(input), AbortError: input };
+  const seen = new Set();
+  for (let delay = 0; delay < 40; delay++) {
+    const [vector, stop] = [await context.createVector("bn254", input), new AbortController()];
+    await vector.ntt({ device });
+    await vector.ntt({ device, inverse: true });
+    const options = arm(async () => {
+      for (let i = 0; i < delay; i++) await null;
+      stop.abort();
+    });
+    const outcome = await vector.ntt({ device, signal: stop.signal, ...options }).then(
+      () => "done",
+      ({ name }) => name,
+    );
+    assert.deepEqual(await vector.read(), littleEndian(outcomes[outcome]), `delay ${delay}`);
+    seen.add(outcome);
+    vector.dispose();
+  }
+  assert.ok(seen.has("AbortError"));
+}
+
+test("an abort that comes with the GPU's last read-back changes no value either", async (t) => {
+  const MAP_READ = 1;
+  const probe = gpu.devices.at(-1).createBuffer({ size: 4, usage: MAP_READ });
+  const buffers = Object.getPrototypeOf(probe);
+  const { mapAsync } = buffers;
+  let abortSoon;
+  t.mock.method(buffers, "mapAsync", function (mode, ...range) {
+    const mapped = mapAsync.call(this, mode, ...range);
+    if (mode === MAP_READ) mapped.then(abortSoon, () => {});
+    return mapped;
+  });
+  await abortAtEveryMoment("gpu", (abort) => void (abortSoon = abort));
+});
 
 test("a vector's jobs run in order, as it moves between the devices and into MSMs", async () => {
   const { points, sumOf } = nobleCase(64);
