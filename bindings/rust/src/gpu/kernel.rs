@@ -1,7 +1,8 @@
 //! Kernels, each compiled on a thread of its own.
 
 use std::ffi::c_int;
-use std::sync::{mpsc, Once, PoisonError, RwLock};
+use std::process;
+use std::sync::{mpsc, OnceLock, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -53,19 +54,27 @@ impl Drop for Kernel {
 
 /// Each compile holds this for reading. A context in a `static` is never dropped, so the process
 /// may exit while it compiles, and the driver's exit handlers must not run beside a compile.
-static EXITING: RwLock<bool> = RwLock::new(false);
+pub(super) static EXITING: RwLock<bool> = RwLock::new(false);
+
+/// The child of a fork has the lock as it was, but not the threads that hold it.
+static COMPILING_PROCESS: OnceLock<u32> = OnceLock::new();
+
+pub(super) extern "C" fn wait_for_compiles() {
+    if COMPILING_PROCESS.get() == Some(&process::id()) {
+        *EXITING.write().unwrap_or_else(PoisonError::into_inner) = true;
+    }
+}
 
 /// Handlers run last to first, so ours precedes those that the driver registered when it loaded.
 fn let_exit_wait_for_compiles() {
     extern "C" {
         fn atexit(handler: extern "C" fn()) -> c_int;
     }
-    extern "C" fn wait_for_compiles() {
-        *EXITING.write().unwrap_or_else(PoisonError::into_inner) = true;
-    }
-    static REGISTERED: Once = Once::new();
-    // SAFETY: the handler is a plain function that does not unwind.
-    REGISTERED.call_once(|| _ = unsafe { atexit(wait_for_compiles) });
+    COMPILING_PROCESS.get_or_init(|| {
+        // SAFETY: the handler is a plain function that does not unwind.
+        _ = unsafe { atexit(wait_for_compiles) };
+        process::id()
+    });
 }
 
 fn layout_entry(source: &Source, binding: u32) -> BindGroupLayoutEntry {

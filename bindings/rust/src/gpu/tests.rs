@@ -65,3 +65,28 @@ fn a_loss_is_reported_with_a_map_pending() {
     device.even_if_lost(Device::release_all);
     assert!(device.buffers.is_empty());
 }
+
+#[cfg(unix)]
+#[test]
+fn the_child_of_a_fork_does_not_wait_for_its_parents_compile() {
+    extern "C" {
+        fn fork() -> i32;
+        fn alarm(seconds: u32) -> u32;
+        fn _exit(status: i32) -> !;
+        fn waitpid(child: i32, outcome: *mut i32, options: i32) -> i32;
+    }
+    compile(&mut open(), "@compute @workgroup_size(1) fn main() {}").unwrap();
+    let _compiling = super::kernel::EXITING.read().unwrap();
+    let mut outcome = -1;
+    // SAFETY: the child allocates nothing, and ends without unwinding.
+    unsafe {
+        let child = fork();
+        if child == 0 {
+            alarm(60);
+            super::kernel::wait_for_compiles();
+            _exit(0);
+        }
+        waitpid(child, &mut outcome, 0);
+    }
+    assert_eq!(outcome, 0);
+}
