@@ -15,8 +15,9 @@ struct variant_test {
     struct variant variant;
     loader_set loaders;
     bool in_edwards_form, only_loaders_are_new;
-    bool tries_bins, forces_bins; /* the first starts a test of that sort, which has the second */
-    unsigned run, flaw;           /* the next to pass */
+    bool tries_bins;    /* it ends by starting the test of the sort by bins */
+    bool forces_bins;   /* it is that test */
+    unsigned run, flaw; /* the next to pass */
     struct task *loading, *converting, *summing, *testing_bins;
     struct gpu_sums sums;
     struct gpu_bases resident, edwards;
