@@ -153,8 +153,7 @@ static wmsm_status step(struct task *task, wmsm_error *error) {
     if (!test->tries_bins) return WMSM_OK;
 
     TRY(try_bins(test, error));
-    /* The fault may lie in the variant's own kernels, so they get the same sums, sorted by levels.
-     */
+    /* The variant's own kernels may be at fault, so they get the same sums, sorted by levels. */
     return bins_refusal(test->gpu) ? check_runs_before(test, KNOWN_RUNS, error) : WMSM_OK;
 }
 
