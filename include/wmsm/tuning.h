@@ -40,7 +40,7 @@ typedef struct wmsm_tuning {
     uint32_t size;
     wmsm_accumulator accumulator;
     wmsm_field field;  /* fixed when bases load */
-    uint32_t window;   /* the most bits in a digit; of an MSM, on the CPU too */
+    uint32_t window;   /* the most bits in a digit; only proofs on the CPU ignore it */
     uint32_t coop_g;   /* a power of two; implies `coop` under WMSM_ACCUMULATOR_AUTO */
     uint32_t stream_s; /* implies `stream` under WMSM_ACCUMULATOR_AUTO */
     uint32_t chunk;    /* the most terms in one submission */

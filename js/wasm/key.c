@@ -106,7 +106,7 @@ void EXPORTED(key_densities)(const struct js_key *self, const wmsm_msm *witness,
     *densities = witness_densities(&self->key, &source);
 }
 
-/* For a key and its proofs on the CPU, whose tuning reaches no other call. */
+/* Proofs on the CPU pass their tuning to no call that would check it. */
 wmsm_status EXPORTED(tuning_check)(const wmsm_tuning *tuning, wmsm_error *error) {
     return tuning_check(tuning, error);
 }

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "base/integer.h"
 
-enum { AMPLE_ROOM = 64 << 20 }; /* more than any test needs */
+/* Twice what a test takes on the largest group, under `narrow` and the longest `stream`. */
+enum { AMPLE_ROOM = 256 << 20 };
 
 /* `outcome` is how the test ended, and `error` says why if it failed. */
 static wmsm_status record(struct gpu *gpu, const struct selftest *test, wmsm_status outcome,

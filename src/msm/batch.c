@@ -61,7 +61,7 @@ static double density_of(const struct msm_batch *batch, const struct samples *sa
     return MIN(1.0, (double)bits / (double)(samples->count * full));
 }
 
-/* Betrays a value that many scalars share: one in a twentieth of them shows five times in six. */
+/* A value that 5% of the scalars share is in two of the 64 samples, five times in six. */
 static bool has_repeated_word(const struct samples *samples) {
     for (uint64_t i = 0; i < samples->count; i++)
         for (uint64_t earlier = 0; earlier < i; earlier++)

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "msm/gpu/bins_verdict.h"
 #include "msm/plan/planner.h"
 #include "runtime/context.h"
 
@@ -57,6 +58,7 @@ static void it_is_used_where_it_passes(void **state) {
     (void)state;
     wmsm_context *context = nvidia_context((struct double_plan){0}, 32 * MIB);
     assert_true(sums_may_use_bins(context, 0));
+    assert_false(bins_have_passed(context->adapters[0].gpu, 2)); /* no multiples were tested yet */
     assert_true(sums_may_use_bins(context, 2));
     end(context);
 }

@@ -142,7 +142,7 @@ static struct kernel_set kernel_set_of(const struct field *field, wmsm_field lay
 
 wmsm_status quotient_require(struct gpu *gpu, const struct field *field, wmsm_field layout,
                              struct task **running, wmsm_error *error) {
-    /* A test that runs after the transforms have passed is our own. */
+    /* If the transforms have passed and a test is under way, it is the quotient's, not theirs. */
     const struct kernel_set transforms = ntt_kernel_set(field, layout);
     const struct verdict *verdict = verdicts_find(gpu->verdicts, &transforms);
     if (!*running || !verdict || verdict->failure.status != WMSM_OK)

@@ -5,7 +5,7 @@
 
 #include "gpu/gpu.h"
 
-/* The verdict's only extra is LOADER_MULTIPLES. */
+/* Its verdict has LOADER_MULTIPLES among its extras once the sort has passed on multiples too. */
 extern const struct kernel_set bins_kernel_set;
 
 /* Whether the sort has passed its test for bases with so many copies. */

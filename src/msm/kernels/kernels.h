@@ -30,7 +30,7 @@ enum kernel_id {
 
 enum { ENTRY_BYTES = 8 }; /* of the stream that the accumulators read */
 
-/* What each thread has, by the file that declares it. */
+/* Counts for each thread. A name starts with that of the WGSL file which it must agree with. */
 enum {
     TILE_ENTRIES = 8,
     HISTOGRAM_SLOTS = 4,

@@ -5,7 +5,8 @@
 /* A short piece cannot fill a large GPU, so several workgroups then take turns at its windows. */
 enum { MOST_ROWS = 4, BUSY_THREADS = 132 * 1024 };
 
-enum { MOST_LOAD = 4 }; /* of the fullest bin, in capacities of the gather kernel */
+/* A bin is crowded if it has over so many times the entries that its workgroup can hold. */
+enum { MOST_LOAD = 4 };
 
 static uint32_t threads_of(const struct plan *plan, enum kernel_id kernel) {
     return kernel_workgroup_size(kernel, &plan->input.limits);
