@@ -36,7 +36,7 @@ wmsm_status wmsm_shader_text(const wmsm_shader_query *query, char **text, wmsm_e
         whole.limits == WMSM_LIMITS_COMPAT ? wmsm_limits_compat() : wmsm_limits_portable();
     const struct shader shader =
         shader_of(kernel, &limits, group, whole.field ? whole.field : WMSM_FIELD_SHADOW,
-                  MAX(whole.coop_g, 1), whole.unrolled);
+                  MAX(whole.coop_g, 1), whole.unrolled ? FORMULAS_PROJECTIVE : FORMULAS_LOOPED);
     return shader_assemble(&shader, text, error);
 }
 

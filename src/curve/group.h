@@ -64,6 +64,7 @@ struct group {
     unsigned degree; /* coordinates lie in Fp (1) or in Fp[u] / (u^2 + nonresidue) (2) */
     unsigned nonresidue;
     bool prime_order;
+    int small_b; /* b, if the curve is over Fp, has no point of order two, and |b| <= 20; else 0 */
     /* A host point is the affine x, y: little-endian elements times 2^montgomery_bits, below p,
      * all zero for infinity. So it is also a wmsm_encoding, and the GPU can decode it. */
     unsigned montgomery_bits;

@@ -1,6 +1,7 @@
 #include "curve/library.h"
 
 #include "base/embedded.h"
+#include "base/error.h"
 #include "field/emitter/library.h"
 
 /* The limbs of the coordinate field, with room for the sums of products that Fp2 needs. */
@@ -50,24 +51,41 @@ static void print_constants(struct text *out, const struct group *group,
     print_exponent(out, "ORDER", "order", &c->r);
 }
 
-void group_print_library(struct text *out, const struct group *group, const struct limbs *limbs,
-                         bool unrolled) {
+static void print_file(struct text *out, const char *name) {
+    embedded_print(out, "curve/wgsl", name);
+}
+
+static wmsm_status print_projective(struct text *out, const struct group *group,
+                                    const struct limbs *limbs, wmsm_error *error) {
+    TRY(field_print_extras(out, limbs, error));
+    text_print(out, "\nconst SMALL_B = %di;\n", group->small_b);
+    print_file(out, "projective");
+    print_file(out, "anchored");
+    return WMSM_OK;
+}
+
+static void print_xyzz(struct text *out, bool unrolled) {
+    print_file(out, "xyzz");
+    print_file(out, "xyzz_looped");
+    print_file(out, unrolled ? "weierstrass_unrolled" : "weierstrass_looped");
+}
+
+wmsm_status group_print_library(struct text *out, const struct group *group,
+                                const struct limbs *limbs, enum formulas formulas,
+                                wmsm_error *error) {
+    const bool unrolled = formulas == FORMULAS_UNROLLED;
     field_print_library(out, limbs);
     embedded_print(out, "field/wgsl", "invert");
     print_constants(out, group, limbs);
-    embedded_print(out, "curve/wgsl", group->degree == 2 ? "quadratic" : "prime");
-    if (group->degree == 2)
-        embedded_print(out, "curve/wgsl", unrolled ? "quadratic_unrolled" : "quadratic_looped");
-    embedded_print(out, "curve/wgsl", "root");
-    embedded_print(out, "curve/wgsl", "points");
-    if (group->shape == SHAPE_EDWARDS) {
-        embedded_print(out, "curve/wgsl", "edwards");
-        embedded_print(out, "curve/wgsl", unrolled ? "edwards_unrolled" : "edwards_looped");
-    } else {
-        embedded_print(out, "curve/wgsl", "weierstrass");
-        embedded_print(out, "curve/wgsl", "xyzz_looped");
-        embedded_print(out, "curve/wgsl",
-                       unrolled && group->degree == 1 ? "weierstrass_unrolled"
-                                                      : "weierstrass_looped");
-    }
+    print_file(out, group->degree == 2 ? "quadratic" : "prime");
+    if (group->degree == 2) print_file(out, unrolled ? "quadratic_unrolled" : "quadratic_looped");
+    print_file(out, "root");
+    print_file(out, "points");
+    print_file(out, group->shape == SHAPE_EDWARDS ? "edwards" : "weierstrass");
+    if (formulas == FORMULAS_PROJECTIVE) return print_projective(out, group, limbs, error);
+    if (group->shape == SHAPE_EDWARDS)
+        print_file(out, unrolled ? "edwards_unrolled" : "edwards_looped");
+    else
+        print_xyzz(out, unrolled && group->degree == 1);
+    return WMSM_OK;
 }

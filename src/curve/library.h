@@ -15,9 +15,18 @@ static inline unsigned group_limb_products(const struct group *group) {
 wmsm_status group_limbs(const struct group *group, wmsm_field layout, struct limbs *limbs,
                         wmsm_error *error);
 
-/* `unrolled` gives each product of an addition its own call site; over Fp2, only the two
- * components of one product. */
-void group_print_library(struct text *out, const struct group *group, const struct limbs *limbs,
-                         bool unrolled);
+enum formulas {
+    FORMULAS_LOOPED, /* around one multiplication */
+    /* Each product of an addition has its own call site; over Fp2, only the two components of one
+     * product. */
+    FORMULAS_UNROLLED,
+    /* For groups with a `small_b`: bases are summed by wgsl/anchored.wgsl, and sums by
+     * wgsl/projective.wgsl. Kernels that pass points to each other must agree on this. */
+    FORMULAS_PROJECTIVE,
+};
+
+wmsm_status group_print_library(struct text *out, const struct group *group,
+                                const struct limbs *limbs, enum formulas formulas,
+                                wmsm_error *error);
 
 #endif

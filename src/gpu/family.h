@@ -18,7 +18,7 @@ struct family {
     uint32_t heavy_wave;
     /* If `threads` is exactly one wave: the threads that follow it with short slices. Else 0. */
     uint32_t short_wave;
-    uint32_t workgroup; /* the threads that `xyzz` keeps in step, and twice that if it is heavy */
+    uint32_t workgroup; /* the threads that `xyzz` keeps in step; most heavy ones take twice that */
     bool unrolled;      /* formulas inline each product, where that is faster */
     bool sorts_by_bins; /* that sort is faster here, on long sums of uniform scalars */
     bool kernels_read_uploads; /* kernels may bind upload memory, where WebGPU allows it */

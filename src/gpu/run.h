@@ -16,7 +16,7 @@
 
 enum {
     RUN_MAX_UPLOADS = 8,
-    RUN_MAX_SCRATCH = 25,
+    RUN_MAX_SCRATCH = 26,
     RUN_MAX_COMMANDS = 64, /* in one submission; more are submitted in several */
     PARAMS_WORDS = DEVICE_PARAMS_BYTES / 4,
     LAUNCH_WORDS = 4, /* `Launch` in launch.wgsl, with which each Params starts */

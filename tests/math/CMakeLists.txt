@@ -1,4 +1,5 @@
-add_library(wmsm_toy_groups STATIC host_points.c toy.c toy_edwards.c toy_g2.c toy_groups.c)
+add_library(wmsm_toy_groups STATIC host_points.c toy.c toy_edwards.c toy_g2.c toy_groups.c
+  toy_odd.c)
 target_link_libraries(wmsm_toy_groups PUBLIC wmsm_test_support wmsm_internal)
 
 wmsm_add_test(groups SOURCES test_groups.c LIBRARIES wmsm_toy_groups)

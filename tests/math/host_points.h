@@ -3,6 +3,7 @@
 #define WMSM_TESTS_MATH_HOST_POINTS_H
 
 #include "curve/group.h"
+#include "math/toy_groups.h"
 #include "support/oracle.h"
 
 /* A group with its oracle: the ten of the library, then the toys. */
@@ -11,7 +12,7 @@ struct subject {
     const struct oracle *oracle;
 };
 
-enum { SUBJECTS = ORACLE_CURVES + 3 };
+enum { SUBJECTS = ORACLE_CURVES + TOY_COUNT };
 struct subject subject_at(unsigned index);
 
 /* Returns the end of what it wrote. */

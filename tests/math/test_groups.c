@@ -85,6 +85,25 @@ static void constants_are_the_oracles(void **state) {
     }
 }
 
+/* A point of order two has y = 0, so -b must be no cube. */
+static void a_small_b_is_the_coefficient_of_a_curve_of_odd_order(void **state) {
+    (void)state;
+    for (unsigned s = 0; s < SUBJECTS; s++) {
+        const int b = subject_at(s).group->small_b;
+        const struct oracle *oracle = subject_at(s).oracle;
+        if (!b) continue;
+        assert_true(!oracle->edwards && oracle->field.degree == 1 && abs(b) <= 20);
+        assert_true(element_equal(element_small(&oracle->field, b), oracle->b));
+        mpz_t power, third;
+        mpz_init_set_si(power, -b);
+        mpz_init(third);
+        assert_int_equal(mpz_fdiv_q_ui(third, oracle->field.p, 3), 1);
+        mpz_powm(power, power, third, oracle->field.p);
+        assert_int_not_equal(mpz_cmp_ui(power, 1), 0);
+        mpz_clears(power, third, NULL);
+    }
+}
+
 static void every_pair_adds(void **state) {
     (void)state;
     struct random random = random_seeded(100);
@@ -210,6 +229,7 @@ static void damaged_coordinates_are_noticed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(constants_are_the_oracles),
+        cmocka_unit_test(a_small_b_is_the_coefficient_of_a_curve_of_odd_order),
         cmocka_unit_test(every_pair_adds),
         cmocka_unit_test(every_point_doubles),
         cmocka_unit_test(every_pair_adds_in_bulk),

@@ -2,11 +2,11 @@
 
 #include "support/testing.h"
 
-extern const struct group group_toy, group_toy_g2, group_toy_edwards;
+extern const struct group group_toy, group_toy_g2, group_toy_edwards, group_toy_odd;
 
 const struct group *toy_group(enum toy toy) {
     static const struct group *const groups[TOY_COUNT] = {&group_toy, &group_toy_g2,
-                                                          &group_toy_edwards};
+                                                          &group_toy_edwards, &group_toy_odd};
     groups[toy]->constants();
     return groups[toy];
 }
@@ -16,6 +16,7 @@ const struct oracle *toy_oracle(enum toy toy) {
         {"toy", "43", "13", 0, false, false, {"2"}, {"24"}, {"18"}},
         {"toy-g2", "7", "13", -1, false, false, {"2", "3"}, {"5", "4"}, {"6", "3"}},
         {"toy-edwards", "41", "11", 0, true, false, {"6"}, {"2"}, {"11"}},
+        {"toy-odd", "43", "13", 0, false, false, {"6"}, {"13"}, {"15"}},
     };
     static struct oracle oracles[TOY_COUNT];
     if (!oracles[toy].name) {

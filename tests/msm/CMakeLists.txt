@@ -28,6 +28,7 @@ on_gpu(vesta        wide   compat  xyzz                  LABELS shaders)
 # Below the public interface.
 wmsm_add_test_program(msm_toy SOURCES toy.c rig.c LIBRARIES wmsm_toy_groups)
 wmsm_add_test_command(msm_toy GPU COMMAND test_msm_toy toy wide)
+wmsm_add_test_command(msm_toy-odd GPU COMMAND test_msm_toy toy-odd wide)
 wmsm_add_test_command(msm_toy-g2 GPU COMMAND test_msm_toy toy-g2 shadow LABELS shaders)
 wmsm_add_test_command(msm_toy-edwards GPU COMMAND test_msm_toy toy-edwards narrow LABELS shaders)
 wmsm_add_test_command(msm_toy-edwards_wide GPU COMMAND test_msm_toy toy-edwards wide LABELS shaders)

@@ -76,7 +76,7 @@ static struct variant variant_of(const struct rig *rig) {
     wmsm_error error;
     assert_ok(variant_choose(rig->group, &rig->device->adapter, &rig->tuning, &variant, &error),
               &error);
-    if (variant.field != WMSM_FIELD_WIDE && rig->group->id != WMSM_BN254) return variant;
+    if (variant.field != WMSM_FIELD_WIDE && !rig->group->small_b) return variant;
 
     /* NVIDIA's kernels, which no other test gets on a software adapter. */
     wmsm_adapter nvidia = rig->device->adapter;

@@ -1,6 +1,6 @@
 /* Groups small enough to enumerate, through the real emitter and kernels: test_msm_toy GROUP FIELD
  *
- * One addition in twenty meets P + P, P - P or a point of order two, in every kernel. */
+ * One addition in twenty meets P + P, P - P or a point of small order, in every kernel. */
 #include <string.h>
 
 #include "math/toy_groups.h"
@@ -257,7 +257,7 @@ int main(int argc, char **argv) {
     while (argc == 3 && wmsm_field_name(field) && strcmp(argv[2], wmsm_field_name(field)) != 0)
         field++;
     if (argc != 3 || toy == TOY_COUNT || !wmsm_field_name(field)) {
-        fprintf(stderr, "usage: %s toy|toy-g2|toy-edwards wide|shadow|narrow\n", argv[0]);
+        fprintf(stderr, "usage: %s toy|toy-g2|toy-edwards|toy-odd wide|shadow|narrow\n", argv[0]);
         return 2;
     }
     rig = (struct rig){.group = toy_group(toy), .oracle = toy_oracle(toy)};

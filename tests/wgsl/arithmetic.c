@@ -26,12 +26,15 @@ enum {
     IS_ZERO,
     LOOSE_SQR,
     LOOSE_MUL_ADD,
+    MUL_ADD_SQR, /* from here on, only where the group has projective formulas */
+    LOOSE_MUL_ADD_SQR,
+    TIMES,
     SLOTS
 };
 
 static const char kernel[] =
     "struct Params { launch: Launch }\n"
-    "@group(0) @binding(2) var<storage, read_write> cases: array<array<Fp, 15>>;\n"
+    "@group(0) @binding(2) var<storage, read_write> cases: array<array<Fp, 18>>;\n"
     "fn run(thread: Thread) {\n"
     "    let x = cases[thread.index];\n"
     "    cases[thread.index][6] = fp_mul(x[0], x[1]);\n"
@@ -45,8 +48,13 @@ static const char kernel[] =
     "    cases[thread.index][12][1] = i32(fp_is_zero(same));\n"
     "    let twice = fp_sub_loose(x[4], fp_negate_if(x[4], true));\n"
     "    cases[thread.index][13] = fp_sqr(twice);\n"
-    "    cases[thread.index][14] = fp_mul_add(twice, twice, twice, twice);\n"
-    "}\n";
+    "    cases[thread.index][14] = fp_mul_add(twice, twice, twice, twice);\n";
+
+/* Equal operands fill a column with products of one sign. */
+static const char extras[] =
+    "    cases[thread.index][15] = fp_mul_add_sqr(x[3], x[3], x[3], x[3], x[3]);\n"
+    "    cases[thread.index][16] = fp_mul_add_sqr(twice, x[3], x[4], twice, twice);\n"
+    "    cases[thread.index][17] = fp_times(x[3], i32(thread.index % 125) - 62);\n";
 
 struct subject {
     struct limbs limbs;
@@ -145,6 +153,25 @@ static void expect(const struct subject *f, const char *what, const int32_t *got
     mpz_clears(value, bound, NULL);
 }
 
+static void check_extras(const struct subject *f, const int32_t *slots, size_t index) {
+    const size_t n = f->limbs.count;
+    mpz_t d, small, wanted;
+    mpz_inits(d, small, wanted, NULL);
+    value_of(f, slots + D * n, d);
+    value_of(f, slots + SMALL * n, small);
+    mpz_mul(wanted, d, d);
+    mpz_mul_ui(wanted, wanted, 3);
+    expect(f, "fp_mul_add_sqr", slots + MUL_ADD_SQR * n, f->radix, wanted, 1);
+    mpz_set(wanted, d);
+    mpz_addmul_ui(wanted, small, 3);
+    mpz_mul(wanted, wanted, small);
+    mpz_mul_ui(wanted, wanted, 2);
+    expect(f, "fp_mul_add_sqr of loose limbs", slots + LOOSE_MUL_ADD_SQR * n, f->radix, wanted, 1);
+    mpz_mul_si(wanted, d, (long)(index % 125) - 62);
+    expect(f, "fp_times", slots + TIMES * n, NULL, wanted, 1);
+    mpz_clears(d, small, wanted, NULL);
+}
+
 static void check_case(const struct subject *f, const int32_t *slots) {
     const size_t n = f->limbs.count;
     mpz_t x[MUL];
@@ -190,8 +217,13 @@ static void check_layout(struct device *device, wmsm_curve curve, wmsm_field fie
     const size_t each = (size_t)SLOTS * f.limbs.count;
     int32_t *cases = allocate(CASES * each, sizeof *cases);
     for (size_t i = 0; i < CASES; i++) draw_case(&f, i, cases + i * each);
-    probe_run(device, group, field, kernel, CASES, cases, CASES * each * sizeof *cases);
-    for (size_t i = 0; i < CASES; i++) check_case(&f, cases + i * each);
+    char text[sizeof kernel + sizeof extras + 2];
+    (void)snprintf(text, sizeof text, "%s%s}\n", kernel, group->small_b ? extras : "");
+    probe_run(device, group, field, text, CASES, cases, CASES * each * sizeof *cases);
+    for (size_t i = 0; i < CASES; i++) {
+        check_case(&f, cases + i * each);
+        if (group->small_b) check_extras(&f, cases + i * each, i);
+    }
     free(cases);
     mpz_clear(f.radix);
 }

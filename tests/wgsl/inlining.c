@@ -25,7 +25,7 @@ struct weight {
 };
 
 static const struct weight multiplications[] = {
-    {"fp_mul", 1}, {"fp_sqr", 1}, {"fp_mul_add", 2}, {0}};
+    {"fp_mul", 1}, {"fp_sqr", 1}, {"fp_mul_add", 2}, {"fp_mul_add_sqr", 3}, {0}};
 static const struct weight barriers[] = {
     {"workgroupBarrier", 1}, {"storageBarrier", 1}, {"workgroupUniformLoad", 1}, {0}};
 

@@ -7,11 +7,11 @@
 #include "support/testing.h"
 
 static void check_module(const struct shader *shader, module_check check, void *user) {
+    static const char *const formulas[] = {"looped", "unrolled", "projective"};
     char name[128], *wgsl = NULL;
-    (void)snprintf(name, sizeof name, "%s %s %s G=%u%s", shader->kernel->name,
+    (void)snprintf(name, sizeof name, "%s %s %s G=%u %s", shader->kernel->name,
                    shader->subject ? shader->subject_name : "", wmsm_field_name(shader->layout),
-                   shader->options[OPTION_COOP_G],
-                   shader->options[OPTION_UNROLLED] ? " unrolled" : "");
+                   shader->options[OPTION_COOP_G], formulas[shader->options[OPTION_FORMULAS]]);
     wmsm_error error;
     assert_ok(shader_assemble(shader, &wgsl, &error), &error);
     check(shader, name, wgsl, user);
@@ -23,11 +23,13 @@ static void check_variants(enum kernel_id kernel, const struct group *group, wms
     const wmsm_limits limits = wmsm_limits_portable();
     const uint32_t sharers[] = {1, 2, WMSM_MAX_COOP_G};
     for (size_t g = 0; g < (kernel == KERNEL_COOP ? COUNT_OF(sharers) : 1); g++) {
-        const struct shader looped = shader_of(kernel, &limits, group, field, sharers[g], false);
-        const struct shader unrolled = shader_of(kernel, &limits, group, field, sharers[g], true);
-        check_module(&looped, check, user);
-        if (field != WMSM_FIELD_NARROW && !shader_equals(&looped, &unrolled))
-            check_module(&unrolled, check, user);
+        const enum formulas most =
+            field == WMSM_FIELD_NARROW ? FORMULAS_LOOPED : FORMULAS_PROJECTIVE;
+        for (enum formulas formulas = FORMULAS_LOOPED; formulas <= most; formulas++) {
+            const struct shader shader =
+                shader_of(kernel, &limits, group, field, sharers[g], formulas);
+            if (shader.options[OPTION_FORMULAS] == formulas) check_module(&shader, check, user);
+        }
     }
 }
 

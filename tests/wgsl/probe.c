@@ -53,7 +53,7 @@ void probe_run(struct device *device, const struct group *group, wmsm_field fiel
     enum { PARAMS, TALLY, DATA, READBACK, COUNT };
     const struct device_ops *ops = device->ops;
     const struct shader shader =
-        shader_of(KERNEL_COMBINE, &device->adapter.limits, group, field, 0, false);
+        shader_of(KERNEL_COMBINE, &device->adapter.limits, group, field, 0, FORMULAS_PROJECTIVE);
     wmsm_error error;
     struct device_buffer *buffers[COUNT];
     const enum buffer_use uses[COUNT] = {BUFFER_UNIFORM, BUFFER_STORAGE, BUFFER_STORAGE,

@@ -6,6 +6,7 @@
 #define GROUP_ID WMSM_BLS12_381
 #define GROUP_NAME "bls12-381"
 #define GROUP_PRIME_ORDER false
+#define GROUP_SMALL_B 4
 #define GROUP_BASE_FIELD field_bls12_381_p
 #define GROUP_SCALAR_FIELD field_bls12_381_r
 #define FP_WORDS 6

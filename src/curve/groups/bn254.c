@@ -6,6 +6,7 @@
 #define GROUP_ID WMSM_BN254
 #define GROUP_NAME "bn254"
 #define GROUP_PRIME_ORDER true
+#define GROUP_SMALL_B 3
 #define GROUP_BASE_FIELD field_bn254_p
 #define GROUP_SCALAR_FIELD field_bn254_r
 #define FP_WORDS 4

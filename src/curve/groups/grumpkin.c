@@ -6,6 +6,7 @@
 #define GROUP_ID WMSM_GRUMPKIN
 #define GROUP_NAME "grumpkin"
 #define GROUP_PRIME_ORDER true
+#define GROUP_SMALL_B (-17)
 #define GROUP_BASE_FIELD field_bn254_r
 #define GROUP_SCALAR_FIELD field_bn254_p
 #define FP_WORDS 4

@@ -6,6 +6,7 @@
 #define GROUP_ID WMSM_VESTA
 #define GROUP_NAME "vesta"
 #define GROUP_PRIME_ORDER true
+#define GROUP_SMALL_B 5
 #define GROUP_BASE_FIELD field_vesta_p
 #define GROUP_SCALAR_FIELD field_pallas_p
 #define FP_WORDS 4

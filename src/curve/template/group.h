@@ -7,6 +7,7 @@
  *   FP_WORDS, FP_MODULUS   of the base field, whose arithmetic the group inlines: see fp.h
  *   FP2_NONRESIDUE         only if coordinates lie in Fp2
  *   GROUP_EDWARDS          only for that shape
+ *   GROUP_SMALL_B          only if `small_b` is not 0
  *   definition             a static struct group_definition
  *
  * Each group is its own translation unit, so the templates are static functions with plain names.
@@ -101,6 +102,9 @@ const struct group GROUP = {
     .degree = FE_DEGREE,
     .nonresidue = FE_NONRESIDUE,
     .prime_order = GROUP_PRIME_ORDER,
+#ifdef GROUP_SMALL_B
+    .small_b = GROUP_SMALL_B,
+#endif
     .montgomery_bits = 64 * FP_WORDS,
     .constants = derived_constants,
     .set_identity = set_identity,

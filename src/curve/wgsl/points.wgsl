@@ -6,6 +6,8 @@
 
 struct Affine { x: Fe, y: Fe } // of magnitude 1
 
+alias AffineVectors = array<FeVectors, 2>; // the same, as storage holds it best
+
 // The top word of a base's first element when the base is the identity. No residue reaches it.
 const IDENTITY_MARK = 0xffffffffu;
 

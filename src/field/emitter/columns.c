@@ -13,6 +13,8 @@ const struct sum montgomery_sums[] = {
     {0},
 };
 
+const struct sum longest_sum = {.name = "fp_mul_add_sqr", .products = 2, .adds_square = true};
+
 unsigned sum_first_result(const struct limbs *limbs, const struct sum *sum) {
     return sum->short_b ? 1 : limbs->count;
 }
@@ -34,6 +36,8 @@ unsigned column_terms(const struct limbs *limbs, const struct sum *sum, unsigned
                 terms[count++] = (struct term){{'a', j}, {'a', k - j}, j < k - j, part};
         }
     }
+    for (unsigned j = first; 2 * j <= k && sum->adds_square; j++)
+        terms[count++] = (struct term){{'e', j}, {'e', k - j}, j < k - j, SQUARE_PART};
     for (unsigned j = first; j <= last && !sum->divisible; j++)
         if (limbs->modulus[k - j])
             terms[count++] = (struct term){{'m', j}, {'p', k - j}, false, QUOTIENT_PART};
@@ -79,51 +83,80 @@ static uint64_t term_bound(const struct limbs *limbs, const struct sum *sum,
     return factor_bound(limbs, sum, term->x) * factor_bound(limbs, sum, term->y) << term->doubled;
 }
 
+/* A size for the column itself, and one for what is summed apart from it. */
+struct sizes {
+    uint64_t column, apart;
+};
+
+static void add_size(struct sizes *sizes, const struct column_plan *plan, unsigned part,
+                     uint64_t size) {
+    uint64_t *total = part_is_apart(plan, part) ? &sizes->apart : &sizes->column;
+    *total = saturating_add(*total, size);
+}
+
+static struct sizes term_bounds(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                                const struct column_plan *plan) {
+    struct term terms[MAX_TERMS];
+    struct sizes bounds = {0};
+    for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++)
+        add_size(&bounds, plan, terms[i].part, term_bound(limbs, sum, &terms[i]));
+    return bounds;
+}
+
 /* Chooses the shifts of a column's estimates, and returns the most that they err by together. */
-static uint64_t plan_estimates(const struct limbs *limbs, const struct sum *sum, unsigned k,
-                               bool merged, struct estimates *estimates) {
+static struct sizes plan_estimates(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                                   struct column_plan *plan) {
     struct term terms[MAX_TERMS];
     const unsigned count = column_terms(limbs, sum, k, terms);
-    *estimates = (struct estimates){.merged = merged};
-    uint64_t error = 0;
+    struct sizes errors = {0};
     for (unsigned part = 0; part < SUM_PARTS; part++) {
         uint64_t bounds[MAX_TERMS], size = 0;
         unsigned taken = 0;
         for (unsigned i = 0; i < count; i++)
-            if ((merged ? 0 : terms[i].part) == part)
+            if ((plan->merged ? 0 : terms[i].part) == part)
                 size += bounds[taken++] = term_bound(limbs, sum, &terms[i]);
         if (!taken) continue;
         const uint64_t summing = estimate_error(bounds, taken);
         const unsigned bits = MAX(bit_length(size + summing), limbs->bits + ESTIMATE_BITS);
-        estimates->shifts[part] = bits - ESTIMATE_BITS;
-        error += summing + ((uint64_t)1 << estimates->shifts[part]);
+        plan->shifts[part] = bits - ESTIMATE_BITS;
+        add_size(&errors, plan, part, summing + ((uint64_t)1 << plan->shifts[part]));
     }
-    return error;
+    return errors;
 }
 
-/* What the estimates miss, their errors and what they leave out, must fit an i32. */
-static bool estimates_suffice(const struct limbs *limbs, const struct sum *sum, unsigned k,
-                              uint64_t left_out, struct estimates *estimates) {
-    return left_out + plan_estimates(limbs, sum, k, true, estimates) <= INT32_MAX ||
-           left_out + plan_estimates(limbs, sum, k, false, estimates) <= INT32_MAX;
+/* The column's integer must hold `others` beside its terms, or under `shadow` beside what the
+ * estimates miss of those. */
+static bool column_fits(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                        uint64_t others, struct column_plan *plan) {
+    const struct sizes held = limbs->layout == WMSM_FIELD_SHADOW
+                                  ? plan_estimates(limbs, sum, k, plan)
+                                  : term_bounds(limbs, sum, k, plan);
+    const uint64_t most = limbs->layout == WMSM_FIELD_WIDE ? INT64_MAX : INT32_MAX;
+    const uint64_t low_limb = (uint64_t)(plan->apart != 0) << limbs->bits;
+    return saturating_add(held.column, others + low_limb) <= most && held.apart <= most;
+}
+
+static bool plan_column(const struct limbs *limbs, const struct sum *sum, unsigned k,
+                        uint64_t others, struct column_plan *plan) {
+    const unsigned second_product = limbs->layout == WMSM_FIELD_WIDE ? 0 : 1U << 1;
+    const unsigned apart = sum->adds_square ? 1U << SQUARE_PART | second_product : 0;
+    const struct column_plan cheapest_first[] = {
+        {.merged = true}, {.merged = false}, {.apart = apart}};
+    for (size_t i = 0; i < COUNT_OF(cheapest_first); i++) {
+        *plan = cheapest_first[i];
+        if (column_fits(limbs, sum, k, others, plan)) return true;
+    }
+    return false;
 }
 
 bool sum_is_exact(const struct limbs *limbs, const struct sum *sum,
-                  struct estimates estimates[MAX_COLUMNS]) {
+                  struct column_plan plans[MAX_COLUMNS]) {
     const uint64_t half = (uint64_t)1 << (limbs->bits - 1); /* it rounds a limb of the result */
     uint64_t carry = 0;
     for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {
-        struct term terms[MAX_TERMS];
-        uint64_t total = carry + half;
-        for (unsigned i = 0, count = column_terms(limbs, sum, k, terms); i < count; i++)
-            total = saturating_add(total, term_bound(limbs, sum, &terms[i]));
-
-        if (limbs->layout == WMSM_FIELD_SHADOW) {
-            if (!estimates_suffice(limbs, sum, k, carry + half, &estimates[k])) return false;
-        } else if (total >> (limbs->layout == WMSM_FIELD_WIDE ? 63 : 31)) {
-            return false;
-        }
-        carry = (total >> limbs->bits) + 1;
+        if (!plan_column(limbs, sum, k, carry + half, &plans[k])) return false;
+        const struct sizes bounds = term_bounds(limbs, sum, k, &plans[k]);
+        carry = ((bounds.column + bounds.apart + carry + half) >> limbs->bits) + 1;
     }
     return true;
 }

@@ -12,6 +12,7 @@ struct karatsuba {
     struct text *out;
     const struct limbs *limbs;
     const struct sum *sum;
+    const struct column_plan *plans;
     unsigned block; /* its limbs */
 };
 
@@ -39,12 +40,12 @@ static void add_product(const struct karatsuba *e, const char *target, expressio
     text_print(e->out, "    %s += u64(i64(%s) * i64(%s));\n", target, x.chars, y.chars);
 }
 
-/* Adds column k of a^2, which has few enough products without the identity. */
-static void add_square(const struct karatsuba *e, unsigned k) {
+/* Adds column k of x^2, which has few enough products without the identity. */
+static void add_square(const struct karatsuba *e, const char *target, char x, unsigned k) {
     const unsigned n = e->limbs->count;
     for (unsigned i = k < n ? 0 : k - n + 1; 2 * i <= k; i++)
-        text_print(e->out, "    t += u64(i64(%sa%u) * i64(a%u));\n", 2 * i < k ? "2 * " : "", i,
-                   k - i);
+        text_print(e->out, "    %s += u64(i64(%s%c%u) * i64(%c%u));\n", target,
+                   2 * i < k ? "2 * " : "", x, i, x, k - i);
 }
 
 /* Adds to `diagonal` column k of the sum of all X[i] Y[i], each in the place of X[i] Y[0]. */
@@ -90,7 +91,14 @@ static void start_column(const struct karatsuba *e, unsigned k) {
 static void add_column(const struct karatsuba *e, unsigned k) {
     const unsigned n = e->limbs->count;
     start_column(e, k);
-    if (e->sum->square) add_square(e, k);
+    if (e->sum->square) add_square(e, "t", 'a', k);
+    if (e->plans[k].apart) {
+        text_print(e->out, "    square = 0;\n");
+        add_square(e, "square", 'e', k);
+        text_print(e->out, "    t += square & u64(FP_MASK);\n");
+    } else if (e->sum->adds_square) {
+        add_square(e, "t", 'e', k);
+    }
     for (unsigned part = 0; part < e->sum->products && !e->sum->square; part++) {
         const char x = "ac"[part], y = "bd"[part];
         add_off_diagonal(e, x, y, k);
@@ -107,12 +115,15 @@ static void add_column(const struct karatsuba *e, unsigned k) {
     }
 }
 
-void emit_karatsuba(struct text *out, const struct limbs *limbs, const struct sum *sum) {
-    const struct karatsuba e = {out, limbs, sum, block_limbs(limbs)};
+void emit_karatsuba(struct text *out, const struct limbs *limbs, const struct sum *sum,
+                    const struct column_plan *plans) {
+    const struct karatsuba e = {out, limbs, sum, plans, block_limbs(limbs)};
     text_print(out, "    var t = 0lu;\n    var carry = 0lu;\n    var diagonal = 0lu;\n");
+    if (sum->adds_square) text_print(out, "    var square = 0lu;\n");
     for (unsigned k = 0; k < sum_columns(limbs, sum); k++) {
         add_column(&e, k);
         text_print(out, "    carry = u64(i64(t) >> %u);\n", limbs->bits);
+        if (plans[k].apart) text_print(out, "    carry += u64(i64(square) >> %u);\n", limbs->bits);
     }
     text_print(out, "    let r%u = i32(carry);\n", limbs->count - 1);
 }

@@ -126,3 +126,27 @@ void emit_linear(struct text *out, const struct limbs *limbs) {
     emit_from_words(out, limbs, words);
     emit_to_words(out, limbs, words);
 }
+
+/* The top two limbs tell the multiple q of p that is nearest to k a. Limbs of up to 24 bits leave
+ * room in an i32 for |k| + |q| < 255 of them. */
+void emit_times(struct text *out, const struct limbs *limbs) {
+    const unsigned top = limbs->count - 1;
+    const char *integer = limbs->layout == WMSM_FIELD_WIDE ? "i64" : "i32";
+    text_print(out,
+               "\nfn fp_times(a: Fp, k: i32) -> Fp {\n"
+               "    const RADIX = f32(FP_MASK + 1);\n"
+               "    const OVER_P = 1 / (f32(FP_MODULUS[%u]) * RADIX + f32(FP_MODULUS[%u]));\n"
+               "    let q = i32(round((f32(a[%u]) * RADIX + f32(a[%u])) * f32(k) * OVER_P));\n"
+               "    var t = %s(0);\n",
+               top, top - 1, top, top - 1, integer);
+    for (unsigned i = 0; i <= top; i++) {
+        text_print(out, "    t = %s(k) * %s(a[%u]) + %s(q) * %d + (t >> FP_BITS)", integer, integer,
+                   i, integer, -limbs->modulus[i]);
+        if (i < top)
+            text_print(out, " + %s(FP_HALF); let r%u = (i32(t) & FP_MASK) - FP_HALF", integer, i);
+        text_print(out, ";\n");
+    }
+    text_print(out, "    return Fp(");
+    each_limb(out, 0, top, "r#, ", "");
+    text_print(out, "i32(t));\n}\n");
+}

@@ -1,6 +1,7 @@
 #include "field/emitter/library.h"
 
 #include "base/embedded.h"
+#include "base/error.h"
 #include "field/emitter/emit.h"
 
 static void emit_limbs(struct text *out, const struct limbs *limbs, const char *name,
@@ -48,6 +49,14 @@ void field_print_library(struct text *out, const struct limbs *limbs) {
                limbs->count, limbs->bits);
     emit_constants(out, limbs);
     emit_linear(out, limbs);
-    emit_products(out, limbs);
+    for (const struct sum *sum = montgomery_sums; sum->name; sum++)
+        (void)emit_sum(out, limbs, sum); /* limbs_prove has proven these */
     embedded_print(out, "field/wgsl", "fp");
+}
+
+wmsm_status field_print_extras(struct text *out, const struct limbs *limbs, wmsm_error *error) {
+    emit_times(out, limbs);
+    if (emit_sum(out, limbs, &longest_sum)) return WMSM_OK;
+    return fail(error, WMSM_ERROR_LIMIT, "a column of %s can overflow %u limbs of %u bits",
+                longest_sum.name, limbs->count, limbs->bits);
 }

@@ -37,9 +37,9 @@ void limbs_split(const struct limbs *limbs, const natural *value, bool negate,
 }
 
 static const struct sum *first_inexact_sum(const struct limbs *limbs) {
-    struct estimates estimates[MAX_COLUMNS];
+    struct column_plan plans[MAX_COLUMNS];
     for (const struct sum *sum = montgomery_sums; sum->name; sum++)
-        if (!sum_is_exact(limbs, sum, estimates)) return sum;
+        if (!sum_is_exact(limbs, sum, plans)) return sum;
     return NULL;
 }
 

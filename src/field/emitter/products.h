@@ -10,11 +10,13 @@
 #include "base/text.h"
 #include "field/emitter/columns.h"
 
-/* Schoolbook products, in any layout. */
-void emit_rows(struct text *out, const struct limbs *limbs, const struct sum *sum);
+/* Schoolbook products, in any layout; but under `wide` no part may be apart. */
+void emit_rows(struct text *out, const struct limbs *limbs, const struct sum *sum,
+               const struct column_plan *plans);
 
 /* Fewer products, for full-length factors under `wide`. */
-void emit_karatsuba(struct text *out, const struct limbs *limbs, const struct sum *sum);
+void emit_karatsuba(struct text *out, const struct limbs *limbs, const struct sum *sum,
+                    const struct column_plan *plans);
 
 /* A short WGSL expression. */
 typedef struct {

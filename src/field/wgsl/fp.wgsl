@@ -15,6 +15,8 @@ fn fp_sub_loose(a: Fp, b: Fp) -> Fp {
     return difference;
 }
 
+fn fp_add_loose(a: Fp, b: Fp) -> Fp { return fp_sub_loose(a, fp_negate_if(b, true)); }
+
 // Lowers a magnitude above 1 by 1.
 fn fp_shrink(a: Fp) -> Fp { return fp_combine(a, FP_MODULUS, -fp_sign(a)); }
 

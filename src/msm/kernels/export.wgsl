@@ -36,6 +36,7 @@ fn run(thread: Thread) {
         sum = team_add(thread.lane, sum, other);
     }
 
+    sum = team_for_host(thread.lane, sum);
     var limbs = fe_c0(sum);
     for (var component = 0u; component < opaque(DEGREE) && row < params.rows; component++) {
         var words = fp_pack(fp_mul(limbs, FP_HOST_ONE));

@@ -47,7 +47,7 @@ enum { TEAM_THREADS = 4 };
 
 struct kernel_info {
     struct kernel kernel; /* its name is also its file's */
-    const char *parts[3];
+    const char *parts[4];
     bool arithmetic; /* it computes in a group's field; the others serve all groups */
     bool affine;     /* for Weierstrass curves only */
 };
@@ -55,7 +55,7 @@ struct kernel_info {
 extern const struct kernel_info kernel_infos[KERNELS];
 
 /* The indices of a shader's options. Its subject is the group, if the kernel is arithmetic. */
-enum { OPTION_COOP_G, OPTION_UNROLLED, OPTION_FETCHES, OPTION_GROUPED };
+enum { OPTION_COOP_G, OPTION_FORMULAS, OPTION_FETCHES, OPTION_GROUPED };
 
 enum kernel_id accumulator_kernel(wmsm_accumulator accumulator);
 
@@ -68,9 +68,13 @@ uint32_t gather_capacity(const wmsm_limits *limits);
 uint32_t kernel_workgroup_memory(enum kernel_id kernel, const struct shader *shader,
                                  uint32_t coordinate_bytes);
 
-/* Zeroes the settings that this kernel ignores, so that equal modules compare equal. */
+/* Zeroes the settings that this kernel ignores, so that equal modules compare equal. `formulas` is
+ * the most that it may use. */
 struct shader shader_of(enum kernel_id kernel, const wmsm_limits *limits, const struct group *group,
-                        wmsm_field field, uint32_t coop_g, bool unrolled);
+                        wmsm_field field, uint32_t coop_g, enum formulas formulas);
+
+/* Whether a barrier keeps the workgroup in step, so that its threads share instruction fetches. */
+bool shader_keeps_step(const struct shader *shader);
 
 /* Appends the tally, the field and the curve: all that a kernel's own text can call. */
 wmsm_status shader_print_library(struct text *out, const struct shader *shader, wmsm_error *error);

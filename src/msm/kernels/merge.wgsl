@@ -8,6 +8,7 @@ struct Params { launch: Launch, first_head: u32, first: u32, count: u32 }
 
 @group(0) @binding(2) var<storage, read_write> head_keys: array<u32>;
 @group(0) @binding(3) var<storage, read_write> buckets: array<FeQuad>; // and then the heads
+@group(0) @binding(4) var<storage, read_write> anchors: array<AffineVectors>;
 
 fn key_at(head: u32) -> u32 {
     if head >= params.count { return NO_KEY; }
@@ -35,7 +36,7 @@ fn run(thread: Thread) {
 
     let own = params.first_head + params.first + head;
     var sum = Fe();
-    if live { sum = fe_of_quad(buckets[own], role); }
+    if live { sum = bucket_coordinate(own, role); }
 
     // After the levels of the tree, one more turn adds the run's bucket at the same call site.
     let longest = workgroup_max(thread.lane, select(0u, rank + 1, live && role == 0));
@@ -45,7 +46,7 @@ fn run(thread: Thread) {
         if live && (rank & (2 * reach - 1)) == 0 {
             let has_partner = team + reach < TEAMS && key_at(head + reach) == key;
             if has_partner { other = posted(thread.lane + TEAM * reach, role); }
-            if reach >= longest && !moves_up { other = fe_of_quad(buckets[key], role); }
+            if reach >= longest && !moves_up { other = bucket_coordinate(key, role); }
         }
         sum = team_add(thread.lane, sum, other);
     }

@@ -8,6 +8,7 @@ struct Params { launch: Launch, rows: u32, segments: u32, segment_bits: u32, len
 
 @group(0) @binding(2) var<storage, read_write> buckets: array<FeQuad>;
 @group(0) @binding(3) var<storage, read_write> sums: array<FeQuad>;
+@group(0) @binding(4) var<storage, read_write> anchors: array<AffineVectors>;
 
 fn run(thread: Thread) {
     let total = params.rows * params.segments;
@@ -23,13 +24,12 @@ fn run(thread: Thread) {
     // workgroup in step, as in accumulate_xyzz. The load goes before it, which saves BLS12 a tenth.
     let top = first + params.length - 1;
     var sum = Point();
-    if inside { sum = point_unpack(buckets[top]); }
-    for (var turn = 1u; turn < 2 * params.length - 1; turn++) {
+    for (var turn = 0u; turn < 2 * params.length - 1; turn++) {
         let descends = turn < params.length;
         let bucket = select(first + turn + 1 - params.length, top - turn, descends);
-        // Threads past the end read the top bucket of the first segment, which nothing writes.
-        let other = point_unpack(buckets[select(params.length - 1, bucket, inside)]);
-        if UNROLLED { workgroupBarrier(); }
+        // Threads past the end read what follows the buckets, which nothing writes.
+        let other = bucket_point(select(total * params.length, bucket, inside));
+        if KEEPS_STEP { workgroupBarrier(); }
         if inside {
             sum = point_add(sum, other);
             if descends { buckets[bucket] = point_pack(sum); }

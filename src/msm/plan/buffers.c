@@ -23,6 +23,7 @@ const struct role_info role_infos[BUFFERS] = {
     [BUFFER_WALKERS] = {"walkers", BY_THREADS, true},
     [BUFFER_RUN_SUMS] = {"run_sums", BY_PASS, true},
     [BUFFER_BUCKETS] = {"buckets", BY_PASS, true},
+    [BUFFER_ANCHORS] = {"anchors", BY_PASS, true},
     [BUFFER_SUMS] = {"sums", BY_PASS, true},
     [BUFFER_EXPORTED] = {"exported", BY_PASS, true},
     [BUFFER_RESULTS] = {"results", BY_PASS, false},

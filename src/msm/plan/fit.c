@@ -56,6 +56,8 @@ static void size_buffers(struct plan *plan) {
     if (input->variant.accumulator != WMSM_ACCUMULATOR_XYZZ)
         bytes[BUFFER_RUN_SUMS] = keys * point.affine;
     bytes[BUFFER_BUCKETS] = (keys + heads) * point.projective;
+    if (variant_has_anchors(&input->variant))
+        bytes[BUFFER_ANCHORS] = (keys + heads) * 2 * point.vectors;
     bytes[BUFFER_SUMS] = 2 * (keys >> reduction.length_bits) * point.projective;
     bytes[BUFFER_EXPORTED] = plan_rows(plan) * reduction.results * point.exported;
     bytes[BUFFER_RESULTS] = TALLY_BYTES + bytes[BUFFER_EXPORTED];
@@ -74,9 +76,14 @@ static bool shrink(struct plan *plan, enum dimension dimension) {
     return true;
 }
 
-/* The part of the buckets' buffer that grows with the threads. */
+static uint64_t head_count(const struct plan *plan) {
+    return plan->bytes[BUFFER_BUCKETS] / element_bytes(plan).projective - plan_keys(plan);
+}
+
+/* The part of the buckets and their anchors that grows with the threads. */
 static uint64_t head_bytes(const struct plan *plan) {
-    return plan->bytes[BUFFER_BUCKETS] - plan_keys(plan) * element_bytes(plan).projective;
+    const uint64_t all = plan->bytes[BUFFER_BUCKETS] + plan->bytes[BUFFER_ANCHORS];
+    return all / (plan_keys(plan) + head_count(plan)) * head_count(plan);
 }
 
 /* The dimension that must shrink for a binding, a grid or an index to fit; DIMENSIONS if all
@@ -96,8 +103,7 @@ static enum dimension past_a_limit(const struct plan *plan) {
     for (enum buffer_role buffer = 0; buffer < BUFFERS; buffer++)
         if (plan->bytes[buffer] > plan->bytes[largest]) largest = buffer;
     if (plan->bytes[largest] <= binding_limit(limits)) return DIMENSIONS;
-    const bool mostly_heads =
-        largest == BUFFER_BUCKETS && 2 * head_bytes(plan) > plan->bytes[largest];
+    const bool mostly_heads = largest == BUFFER_BUCKETS && head_count(plan) > keys;
     return mostly_heads ? BY_THREADS : role_infos[largest].grows;
 }
 

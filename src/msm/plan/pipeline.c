@@ -16,6 +16,11 @@ static void clear(enum buffer_role buffer, uint64_t bytes, struct steps *steps) 
                      });
 }
 
+/* Without anchors, any buffer that the kernel does not bind already will do. */
+static enum buffer_role anchors_of(const struct plan *plan) {
+    return plan->bytes[BUFFER_ANCHORS] ? BUFFER_ANCHORS : BUFFER_EXPORTED;
+}
+
 static void merge(const struct stream *stream, uint32_t slices, struct steps *steps) {
     for (uint32_t first = 0, count = slices; count > 1;) {
         steps_add(steps,
@@ -23,7 +28,7 @@ static void merge(const struct stream *stream, uint32_t slices, struct steps *st
                       .kernel = KERNEL_MERGE,
                       .stage = WMSM_STAGE_MERGE,
                       .threads = (uint64_t)TEAM_THREADS * count,
-                      .buffers = {BUFFER_HEAD_KEYS, BUFFER_BUCKETS},
+                      .buffers = {BUFFER_HEAD_KEYS, BUFFER_BUCKETS, anchors_of(stream->plan)},
                       .params.merge = {.first_head = stream->keys, .first = first, .count = count},
                   });
         first += count;
@@ -40,25 +45,26 @@ static void accumulate(const struct stream *stream, enum buffer_role upload, uin
     const struct slicing slicing = slicing_of(stream->plan, stream->entries);
     /* With nothing to fetch, any buffer will do for that binding. */
     const enum buffer_role source = fetched ? upload : BUFFER_PIECES;
-    steps_add(steps, &(struct launch){
-                         .kernel = kernel,
-                         .stage = WMSM_STAGE_ACCUMULATE,
-                         .threads = slicing.threads,
-                         .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
-                                     BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
-                                     affine ? BUFFER_WALKERS : BUFFER_INPUT},
-                         .params.slices = {.stream = stream->levels,
-                                           .slices = slicing.slices +
-                                                     slicing.long_slices * (slicing.stretch - 1),
-                                           .shortest_slice = slicing.shortest,
-                                           .long_slices = slicing.long_slices,
-                                           .stretch = slicing.stretch,
-                                           .threads = slicing.long_slices ? slicing.long_slices
-                                                                          : slicing.threads,
-                                           .first_head = stream->keys,
-                                           .fetch_words = fetched * (SCALAR_BYTES / 16),
-                                           .room = stream->entries},
-                     });
+    steps_add(steps,
+              &(struct launch){
+                  .kernel = kernel,
+                  .stage = WMSM_STAGE_ACCUMULATE,
+                  .threads = slicing.threads,
+                  .buffers = {entries_after(stream->levels), BUFFER_BASES, BUFFER_HEAD_KEYS,
+                              BUFFER_BUCKETS, affine ? BUFFER_RUN_SUMS : source,
+                              affine ? BUFFER_WALKERS : BUFFER_INPUT, anchors_of(stream->plan)},
+                  .params.slices = {.stream = stream->levels,
+                                    .slices = slicing.slices +
+                                              slicing.long_slices * (slicing.stretch - 1),
+                                    .shortest_slice = slicing.shortest,
+                                    .long_slices = slicing.long_slices,
+                                    .stretch = slicing.stretch,
+                                    .threads =
+                                        slicing.long_slices ? slicing.long_slices : slicing.threads,
+                                    .first_head = stream->keys,
+                                    .fetch_words = fetched * (SCALAR_BYTES / 16),
+                                    .room = stream->entries},
+              });
     if (affine)
         steps_add(steps, &(struct launch){
                              .kernel = KERNEL_FOLD,
@@ -101,7 +107,7 @@ void plan_reduce_steps(const struct plan *plan, const struct pass *pass, uint32_
                          .kernel = KERNEL_SEGMENT_SUMS,
                          .stage = WMSM_STAGE_REDUCE,
                          .threads = total,
-                         .buffers = {BUFFER_BUCKETS, BUFFER_SUMS},
+                         .buffers = {BUFFER_BUCKETS, BUFFER_SUMS, anchors_of(plan)},
                          .params.segment_sums = {.rows = rows,
                                                  .segments = 1U << reduction.segment_bits,
                                                  .segment_bits = reduction.segment_bits,

@@ -33,6 +33,14 @@ static double later_level_steps(const struct plan *plan) {
     return 3.0 * (sort_levels(plan, windows_key_bits(&plan->windows)) - 1);
 }
 
+/* Of loading and storing the buckets in one chunk, in additions. Anchored ones cost ten times as
+ * much from about a million on. */
+static double opening_cost(const struct plan *plan) {
+    const double keys = (double)plan_keys(plan);
+    const double costly = variant_has_anchors(&plan->input.variant) ? fmax(keys - 1e6, 0) : 0;
+    return 0.05 * keys + 0.45 * costly;
+}
+
 /* Estimates the plan's time, in mixed additions on a busy device. Each step that depends on the one
  * before it is priced as half an addition in every thread that runs at once. */
 static double cost_of(const struct plan *plan, uint64_t terms) {
@@ -53,7 +61,8 @@ static double cost_of(const struct plan *plan, uint64_t terms) {
     const double merge_steps = 2 * log2_up((uint64_t)(1 + 2 * slices / keys));
     const double host_additions = (double)plan_rows(plan) * reduction.results / plan->pass_msms;
     const double host_steps = host_additions / (input->lone_thread ? 10 : 50);
-    const double each_chunk = step * (8 + later_level_steps(plan) + merge_steps) + 0.05 * keys;
+    const double each_chunk =
+        step * (8 + later_level_steps(plan) + merge_steps) + opening_cost(plan);
     const double each_pass = 4.2 * keys + step * (reduction.segment_bits + 4 + host_steps);
     return sort_and_add + upload + chunks * each_chunk + passes * each_pass;
 }

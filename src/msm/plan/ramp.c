@@ -46,32 +46,49 @@ static uint64_t largest_of(const struct ramp *ramp, uint64_t terms) {
     return MAX(largest, terms);
 }
 
-/* Several threads stage scalars at least three times as fast as a GPU adds them. But a fetched
- * chunk is staged during the sum of the chunk two before it, so from a million terms on chunks only
- * double. Large chunks touch each bucket least often. A buffer is free again when the submission
- * that reads it has ended, and the host stages one upload ahead. */
+/* A fetched chunk is staged during the sum of the chunk two before it. So the square of the growth
+ * must not pass the GPU's time for a term over the host's: on the best GPUs about 3 for BN254, and
+ * 4 or more for BLS12. The series sums to the job, since the GPU would wait for a longer last
+ * chunk. */
+static struct ramp long_fetching_ramp(const struct plan *plan, uint64_t terms) {
+    const bool is_costly = variant_addition_cost(&plan->input.variant) > 1.5;
+    const double growth = is_costly ? 1.9 : 1.7;
+    const double longest = (double)MAX(MIN(2 * LARGEST_CHUNK, longest_chunk(plan)), 1);
+    const double first = fmin((is_costly ? 3 : 5) * SMALLEST_CHUNK, longest);
+    double last = first, sum = first;
+    while (sum < (double)terms && last < longest) {
+        last = fmin(last * growth, longest);
+        sum += last;
+    }
+    sum += last * ceil(fmax((double)terms - sum, 0) / last);
+    const double scale = (double)terms / sum;
+    const uint64_t steady = (uint64_t)ceil(last * scale);
+    return (struct ramp){(uint64_t)ceil(first * scale), steady, steady, growth, is_costly ? 3 : 2};
+}
+
+/* Chunks of 1, 3 and 9 shares make the job. Where the last would be too long, the shares grow to
+ * take the excess. */
+static struct ramp tripling_ramp(const struct plan *plan, uint64_t terms) {
+    const uint64_t excess = terms - MIN(terms, longest_chunk(plan));
+    const uint64_t share = MAX(divide_up(terms, 1 + 3 + 9), divide_up(excess, 1 + 3));
+    struct ramp ramp = {.first = MIN(MAX(share, SMALLEST_CHUNK), 5 * SMALLEST_CHUNK),
+                        .steady = LARGEST_CHUNK,
+                        .growth = 3,
+                        .uploads = 2};
+    ramp.largest = largest_of(&ramp, terms);
+    return ramp;
+}
+
+/* Several threads stage scalars about three times as fast as a GPU adds them. Large chunks touch
+ * each bucket least often. A buffer is free again when the submission that reads it has ended, and
+ * the host stages one upload ahead. */
 static struct ramp ramp_of_threads(const struct plan *plan, uint64_t terms) {
     /* Streamed points make all chunks equal, and two of them overlap. */
     const uint64_t half = MIN(MAX(divide_up(terms, 2), 4 * SMALLEST_CHUNK), LARGEST_CHUNK);
     if (plan->input.streamed_point_bytes) return (struct ramp){half, half, half, 1, 2};
 
     const bool is_long = plan->fetches && terms > LONG_CHUNK;
-    /* Chunks of 1, 3 and 9 shares make the job, or of 1, 2, 4 and 9 if it is long. Where the last
-     * would be too long, the shares grow to take the excess. */
-    const uint64_t before_last = is_long ? 1 + 2 + 4 : 1 + 3, last = 9;
-    const uint64_t excess = terms - MIN(terms, longest_chunk(plan));
-    const uint64_t share =
-        MAX(divide_up(terms, before_last + last), divide_up(excess, before_last));
-    struct ramp ramp = {.first = MIN(MAX(share, SMALLEST_CHUNK), 5 * SMALLEST_CHUNK),
-                        .steady = LARGEST_CHUNK,
-                        .growth = is_long ? 2 : 3,
-                        .uploads = 2};
-    /* On a costly group the host can run further ahead, and each merge costs more. */
-    if (is_long && terms > LARGEST_CHUNK && variant_addition_cost(&plan->input.variant) > 1.5)
-        ramp = (struct ramp){
-            .first = 2 * SMALLEST_CHUNK, .steady = 2 * LARGEST_CHUNK, .growth = 2.3, .uploads = 3};
-    ramp.largest = largest_of(&ramp, terms);
-    return ramp;
+    return is_long ? long_fetching_ramp(plan, terms) : tripling_ramp(plan, terms);
 }
 
 /* The GPU's time for a term over a browser's, from 1.4 to 4. The GPU may be twice as fast as its

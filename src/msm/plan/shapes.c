@@ -80,7 +80,9 @@ uint64_t plan_entries(const struct plan *plan) {
 static unsigned segment_length_bits(const struct plan *plan) {
     enum { LONGEST_BITS = 6, BITS_IN_WAVES = 4 };
     /* About so many threads of segment_sums fit an H200 at once. */
-    const uint32_t most = plan->input.variant.field == WMSM_FIELD_WIDE ? 4 << 14 : 3 << 14;
+    const struct variant *variant = &plan->input.variant;
+    const uint32_t most =
+        variant->field == WMSM_FIELD_WIDE && !variant_has_anchors(variant) ? 4 << 14 : 3 << 14;
     const unsigned wanted = log2_up(divide_up(plan_keys(plan), MIN(plan->threads, most)));
     if (wanted < LONGEST_BITS) return wanted;
     return plan->threads >= most / 2 ? BITS_IN_WAVES : LONGEST_BITS;

@@ -7,7 +7,7 @@
 #include "msm/kernels/params.h"
 #include "msm/plan/buffers.h"
 
-enum { STEP_MAX_BUFFERS = 6 };
+enum { STEP_MAX_BUFFERS = 7 };
 
 struct launch {
     enum kernel_id kernel;

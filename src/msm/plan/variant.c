@@ -31,14 +31,16 @@ static void fit_to_registers(struct variant *variant, const struct family *famil
     const bool is_wide = variant->field == WMSM_FIELD_WIDE;
     const bool is_light =
         is_short && is_wide && variant->unrolled && variant->accumulator == WMSM_ACCUMULATOR_XYZZ;
-    const bool is_heavy =
-        variant->group->degree == 2 || (!is_wide && (!is_short || variant->unrolled));
+    const bool is_long_and_anchored = !is_short && variant_has_anchors(variant);
+    const bool is_heavy = variant->group->degree == 2 || is_long_and_anchored ||
+                          (!is_wide && (!is_short || variant->unrolled));
     variant->threads = family->threads;
     if (is_light && family->light_threads) variant->threads = family->light_threads;
     if (is_heavy && family->heavy_threads) variant->threads = family->heavy_threads;
     variant->wave = is_heavy ? family->heavy_wave : 0;
-    variant->workgroup = is_heavy ? 2 * family->workgroup : family->workgroup;
-    /* A heavy workgroup has a multiprocessor to itself, so none ends before another. */
+    variant->workgroup = variant->reducing_workgroup = family->workgroup;
+    if (is_heavy && !is_long_and_anchored) variant->workgroup *= 2;
+    /* Heavy workgroups end together, and leave no room for a short wave. */
     if (variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !is_heavy)
         variant->short_wave = family->short_wave;
     variant->stretch = is_light ? 3 : 8; /* the best that we timed */
@@ -74,14 +76,24 @@ wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapte
     return WMSM_OK;
 }
 
+bool variant_has_anchors(const struct variant *variant) {
+    return variant->unrolled && variant->group->small_b &&
+           variant->accumulator == WMSM_ACCUMULATOR_XYZZ;
+}
+
+static enum formulas formulas_of(const struct variant *variant) {
+    if (variant_has_anchors(variant)) return FORMULAS_PROJECTIVE;
+    return variant->unrolled ? FORMULAS_UNROLLED : FORMULAS_LOOPED;
+}
+
 struct shader variant_shader(const struct variant *variant, enum kernel_id kernel,
                              const wmsm_limits *limits) {
     struct shader shader = shader_of(kernel, limits, variant->group, variant->field,
-                                     variant->coop_g, variant->unrolled);
-    const bool keeps_step =
-        kernel == KERNEL_XYZZ || (kernel == KERNEL_SEGMENT_SUMS && shader.options[OPTION_UNROLLED]);
-    if (keeps_step && variant->workgroup)
-        shader.workgroup_size = wmsm_workgroup_1d(limits, variant->workgroup);
+                                     variant->coop_g, formulas_of(variant));
+    const uint32_t in_step =
+        kernel == KERNEL_XYZZ ? variant->workgroup : variant->reducing_workgroup;
+    if (shader_keeps_step(&shader) && in_step)
+        shader.workgroup_size = wmsm_workgroup_1d(limits, in_step);
     return shader;
 }
 

@@ -18,7 +18,8 @@ struct variant {
     /* Under `xyzz`, so many threads may follow the others, whose slices are then `stretch` times as
      * long as theirs. */
     uint32_t short_wave, stretch;
-    uint32_t workgroup;     /* of the kernels that keep in step; 0: as for other arithmetic */
+    /* Of `xyzz`, and of segment_sums if it keeps in step; 0: as for other arithmetic. */
+    uint32_t workgroup, reducing_workgroup;
     uint32_t window, chunk; /* 0: the planner chooses */
     bool unrolled;
     bool sorts_by_bins; /* where that pays */
@@ -28,6 +29,9 @@ struct variant {
  * adapter cannot do. `tuning` is whole: no NULL, no older size. */
 wmsm_status variant_choose(const struct group *group, const wmsm_adapter *adapter,
                            const wmsm_tuning *tuning, struct variant *variant, wmsm_error *error);
+
+/* Whether its buckets hold the sums of curve/wgsl/anchored.wgsl. */
+bool variant_has_anchors(const struct variant *variant);
 
 /* A kernel as this variant runs it. */
 struct shader variant_shader(const struct variant *variant, enum kernel_id kernel,

@@ -2,9 +2,10 @@
 // of point_pack. They multiply side by side, so an addition takes the time of four products and not
 // of fourteen, and a thread needs few registers. That pays where additions wait for each other.
 //
-// team_xyzz.wgsl and team_edwards.wgsl each define `team_add`. It takes this thread's coordinate of
-// two points and returns its coordinate of their sum. All threads of the workgroup must call it
-// together; a team with nothing to add passes a blank point, and then multiplies nothing.
+// A team_*.wgsl defines two functions, which all threads of the workgroup must call together:
+// - `team_add` takes this thread's coordinate of two points, and returns its coordinate of their sum.
+//   A team with nothing to add passes a blank point, and then multiplies nothing.
+// - `team_for_host` changes to the coordinates that the host adds in.
 
 const TEAM = 4u;
 const TEAMS = WORKGROUP / TEAM;

@@ -40,3 +40,5 @@ fn team_add(lane: u32, a: Fe, b: Fe) -> Fe {
     }
     return product;
 }
+
+fn team_for_host(lane: u32, own: Fe) -> Fe { return own; }
