@@ -109,13 +109,16 @@ struct gpu_msm base_set_msm(const struct base_set *bases, const struct adapter *
 }
 
 void base_set_report(const struct base_set *bases, wmsm_job *job) {
-    bool streamed = false, fewer_copies = false;
+    bool streamed = false, fewer_copies = false, would_lose = false;
     for (uint32_t i = 0; i < job->adapter_count; i++) {
         streamed |= !bases->placements[i].bases.points;
         fewer_copies |= bases->placements[i].bases.copies < bases->copies;
+        would_lose |= bases->placements[i].multiples_would_lose;
     }
     if (streamed)
         job_note(job, "the bases do not fit the GPU and are streamed");
+    else if (fewer_copies && would_lose)
+        job_note(job, "the multiples were left out: over 1 GiB of them would slow this GPU's sums");
     else if (fewer_copies)
         job_note(job, "the precomputed multiples do not fit the GPU");
 }

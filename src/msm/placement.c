@@ -14,6 +14,9 @@ static uint32_t copies_that_fit(struct gpu *gpu, struct gpu_load load) {
 
 static wmsm_status load_if_room(struct placement *placement, struct gpu *gpu, struct gpu_load load,
                                 struct placing *placing, wmsm_error *error) {
+    placement->multiples_would_lose =
+        !multiples_can_pay(&load.variant, load.source.count, load.copies);
+    if (placement->multiples_would_lose) load.copies = 1;
     if (!placing->copies) placing->copies = copies_that_fit(gpu, load);
     if (!placing->copies) return WMSM_OK;
     load.copies = placing->copies;

@@ -11,6 +11,7 @@ struct placement {
     struct edwards_copy edwards;
     bool streamed;    /* they did not fit when last tried */
     bool crowded_out; /* the device itself ran out of memory, so they are not tried again */
+    bool multiples_would_lose;
 };
 
 /* The state of a placement_fill that is under way, which starts zeroed. Its owner drops the task if
@@ -21,9 +22,9 @@ struct placing {
     bool tested;
 };
 
-/* Makes the bases resident in the variant's layout, with one copy of each point if more do not fit.
- * If that does not fit either, it gives WMSM_OK and leaves them to be streamed. Kernels that the
- * load is first to use are tested first, and the variant may fail that. */
+/* Makes the bases resident in the variant's layout, with one copy of each point if more do not fit
+ * or cannot pay. If that does not fit either, it gives WMSM_OK and leaves them to be streamed.
+ * Kernels that the load is first to use are tested first, and the variant may fail that. */
 wmsm_status placement_fill(struct placement *placement, struct gpu *gpu,
                            const struct gpu_load *load, struct placing *placing, wmsm_error *error);
 void placement_release(struct placement *placement);

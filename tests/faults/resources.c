@@ -183,6 +183,25 @@ static void multiples_that_the_gpu_has_no_room_for_are_left_out(void **state) {
     end(context, bases);
 }
 
+static void multiples_that_would_slow_nvidia_down_are_left_out(void **state) {
+    (void)state;
+    wmsm_context *context =
+        gpu_context((struct double_plan){.vendor_id = 0x10DE}, (wmsm_options){0});
+    wmsm_points points = problem_points(&problem);
+    enum { POINT_BYTES = 64, MANY = (1 << 30) / WMSM_MAX_PRECOMPUTE / POINT_BYTES + 1 };
+    uint8_t *padded = allocate(MANY, POINT_BYTES);
+    memcpy(padded, points.bytes, points.count * POINT_BYTES);
+    points.bytes = padded;
+    points.count = MANY;
+    points.precompute = WMSM_MAX_PRECOMPUTE;
+    wmsm_bases *bases;
+    assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
+    assert_mentions(sum_first(context, bases, 10).note, "over 1 GiB");
+    assert_true(tally.peak_bytes < 1 << 28);
+    end(context, bases);
+    free(padded);
+}
+
 enum { MISLEADING_TERMS = 1000 };
 static size_t scalars_read_in_bulk;
 
@@ -252,6 +271,7 @@ int main(void) {
         cmocka_unit_test(running_out_once_leaves_no_mark),
         cmocka_unit_test(a_job_cancelled_while_a_buffer_fails_leaves_no_mark),
         cmocka_unit_test(multiples_that_the_gpu_has_no_room_for_are_left_out),
+        cmocka_unit_test(multiples_that_would_slow_nvidia_down_are_left_out),
         cmocka_unit_test(scalars_that_only_seem_sparse_are_summed_again),
         cmocka_unit_test(resident_bases_have_no_copy_on_the_host_and_die_with_the_device),
         cmocka_unit_test(a_device_is_opened_with_the_limits_of_its_mode),

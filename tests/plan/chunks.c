@@ -130,6 +130,27 @@ static void a_long_sum_does_not_end_in_a_short_chunk(void **state) {
     }
 }
 
+/* The accumulator of a short chunk would still have to fetch all of the next. */
+static void no_chunk_before_the_last_is_cut_short_by_its_segment(void **state) {
+    (void)state;
+    struct random random = random_seeded(3);
+    for (int i = 0; i < 100; i++) {
+        const struct msm_terms terms = {.count = (4 << 20) + random_below(&random, 12 << 20)};
+        struct plan_input input = native_input(H200, WMSM_BN254, &terms);
+        input.limits.max_storage_binding_size = (128 + random_below(&random, 128)) << 20;
+        const struct plan plan = plan_of(input);
+        struct pass pass = {0};
+        struct piece piece;
+        uint64_t taken = 0;
+        assert_true(plan_next_pass(&plan, &pass) && plan.segment_points < terms.count);
+        for (struct chunk chunk = {0}; plan_next_chunk(&plan, &pass, &chunk, &piece);) {
+            assert_true(chunk.first || chunk.scalar_count <= 4 * chunk.previous_count);
+            taken += chunk.scalar_count;
+        }
+        assert_int_equal(taken, terms.count);
+    }
+}
+
 static struct plan plan_with_threads_of(wmsm_adapter adapter) {
     struct plan plan = {.input.limits = wmsm_limits_portable()};
     wmsm_error error;
@@ -164,6 +185,7 @@ int main(void) {
         cmocka_unit_test(each_term_meets_each_window_once),
         cmocka_unit_test(a_browser_ramps_by_the_speeds_of_its_gpu_and_host),
         cmocka_unit_test(a_long_sum_does_not_end_in_a_short_chunk),
+        cmocka_unit_test(no_chunk_before_the_last_is_cut_short_by_its_segment),
         cmocka_unit_test(a_short_stream_takes_one_wave_of_threads),
         cmocka_unit_test(only_a_long_stream_on_a_known_gpu_gets_a_wave_of_short_slices),
     };

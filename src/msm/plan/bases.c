@@ -27,6 +27,13 @@ bool bases_fit(uint64_t bytes, uint64_t budget) {
     return budget >= room && bytes <= budget - room;
 }
 
+/* Multiples shorten the reduction, which is a small part of a long sum. They also shorten its
+ * chunks and scatter its loads, and beside anchored additions that costs more. */
+bool multiples_can_pay(const struct variant *variant, uint64_t count, uint32_t copies) {
+    return !variant_has_anchors(variant) ||
+           count * copies * base_bytes(variant->group) <= (uint64_t)1024 * MIB;
+}
+
 uint32_t load_chunk_points(const struct load_plan *plan, double additions, uint64_t budget) {
     /* The work on one point, in additions: a power or a multiple takes a step or two a bit. */
     const double bits = 8.0 * plan->variant.group->element_bytes;

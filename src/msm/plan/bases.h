@@ -16,6 +16,9 @@ uint64_t segment_points(const struct group *group, const wmsm_limits *limits, ui
 /* Whether bases of this size leave jobs enough of `budget` to work in. */
 bool bases_fit(uint64_t bytes, uint64_t budget);
 
+/* Whether `count` bases are worth keeping with so many copies each. */
+bool multiples_can_pay(const struct variant *variant, uint64_t count, uint32_t copies);
+
 struct load_plan {
     struct variant variant;
     const struct limbs *limbs;

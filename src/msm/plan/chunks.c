@@ -31,15 +31,44 @@ bool plan_next_pass(const struct plan *plan, struct pass *pass) {
     return true;
 }
 
+/* The bases from `first` to before `end`; none if that is not above it. */
+struct base_range {
+    uint64_t first, end;
+};
+
+/* What the chunk's segment holds of an MSM, from one of its terms on. */
+static struct base_range in_segment(const struct plan *plan, const struct chunk *chunk,
+                                    const struct msm_terms *msm, uint64_t term) {
+    const uint64_t segment_first = chunk->segment * plan->segment_points;
+    return (struct base_range){
+        MAX(msm->first_base + term, segment_first),
+        MIN(msm->first_base + msm->count, segment_first + plan->segment_points)};
+}
+
+/* A short chunk at the end of a segment would be too short to fetch the next one. So the terms that
+ * the segment has left go into chunks of one size, no larger than `size`. */
+static uint32_t evened_size(const struct plan *plan, const struct pass *pass,
+                            const struct chunk *chunk, uint32_t size) {
+    if (!plan->fetches || plan->input.variant.chunk) return size;
+    uint64_t left = 0;
+    for (uint32_t i = chunk->next_msm; i < pass->msm_count; i++) {
+        const struct base_range range =
+            in_segment(plan, chunk, &plan->input.msms[pass->first_msm + i],
+                       i == chunk->next_msm ? chunk->next_term : 0);
+        left += range.end - MIN(range.first, range.end);
+    }
+    const bool ends_the_pass = left == pass->terms - chunk->terms_done;
+    return left && !ends_the_pass ? (uint32_t)divide_up(left, divide_up(left, size)) : size;
+}
+
 /* Takes pieces from the chunk's segment until it has `size` scalars or the segment has no more. */
 static void take_pieces(const struct plan *plan, const struct pass *pass, struct chunk *chunk,
                         uint32_t size, struct piece *pieces) {
     const uint64_t segment_first = chunk->segment * plan->segment_points;
     while (chunk->next_msm < pass->msm_count && chunk->scalar_count < size) {
         const struct msm_terms *msm = &plan->input.msms[pass->first_msm + chunk->next_msm];
-        const uint64_t first = MAX(msm->first_base + chunk->next_term, segment_first);
-        const uint64_t end =
-            MIN(msm->first_base + msm->count, segment_first + plan->segment_points);
+        const struct base_range range = in_segment(plan, chunk, msm, chunk->next_term);
+        const uint64_t first = range.first, end = range.end;
         const uint32_t count =
             first < end ? (uint32_t)MIN(end - first, size - chunk->scalar_count) : 0;
         if (count)
@@ -69,7 +98,7 @@ bool plan_next_chunk(const struct plan *plan, const struct pass *pass, struct ch
     chunk->previous_count = chunk->scalar_count;
     chunk->scalar_count = chunk->piece_count = 0;
     for (;;) {
-        take_pieces(plan, pass, chunk, size, pieces);
+        take_pieces(plan, pass, chunk, evened_size(plan, pass, chunk, size), pieces);
         if (chunk->scalar_count) break;
         chunk->segment++;
         chunk->next_msm = 0;

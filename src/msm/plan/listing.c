@@ -130,6 +130,7 @@ static wmsm_status describe_input(wmsm_plan *out, const struct group *group,
     input->kernels_read_uploads =
         family->kernels_read_uploads && query->limits == WMSM_LIMITS_ADAPTER;
     input->copies = MAX(query->precompute, 1);
+    if (!multiples_can_pay(&input->variant, query->count, input->copies)) input->copies = 1;
     input->budget = query->max_memory ? query->max_memory : UINT64_MAX;
     out->summary.reason = variant_reason(&input->variant, &adapter, &tuning);
 

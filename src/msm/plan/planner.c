@@ -18,10 +18,21 @@ enum {
     COMPACT_KEYS = 4, /* buckets per thread past which the compact layout of rows pays */
 };
 
+/* The sort by bins is right for any scalars, but slow for crowded bins, and it gains only on long
+ * sums. */
+static bool may_sort_by_bins(const struct plan_input *input) {
+    if (input->caps.bins) return true;
+    for (uint32_t i = 0; i < input->msm_count; i++)
+        if (input->msms[i].count < LEAST_BINNED_TERMS) return false;
+    return input->variant.sorts_by_bins && input->sample.uniform_bits;
+}
+
 /* Of sorting one entry, in additions. The sort by bins is up to twice as fast, but pays for each
- * run. */
+ * run. Only differences count here, and beside anchored additions that of the sorts is larger. */
 static double sort_cost(const struct plan *plan) {
-    if (!plan->sorts_by_bins) return 0.05;
+    const struct plan_input *input = &plan->input;
+    if (!plan->sorts_by_bins)
+        return variant_has_anchors(&input->variant) && may_sort_by_bins(input) ? 0.14 : 0.05;
     const struct binning binning = binning_of(plan, plan->max_chunk);
     return 0.02 + 0.04 * binning.bins / binning.tile_scalars;
 }
@@ -148,15 +159,6 @@ static void try_plan(struct search *search, struct plan plan) {
     if (plan.sorts_by_bins && !plan.input.caps.bins && binning_is_crowded(&plan)) return;
     search->cost = cost_of(&plan, search->terms);
     *search->best = plan;
-}
-
-/* The sort by bins is right for any scalars, but slow for crowded bins, and it gains only on long
- * sums. */
-static bool may_sort_by_bins(const struct plan_input *input) {
-    if (input->caps.bins) return true;
-    for (uint32_t i = 0; i < input->msm_count; i++)
-        if (input->msms[i].count < LEAST_BINNED_TERMS) return false;
-    return input->variant.sorts_by_bins && input->sample.uniform_bits;
 }
 
 static void try_windows(struct search *search, uint32_t copies) {

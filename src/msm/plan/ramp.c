@@ -61,7 +61,10 @@ static struct ramp long_fetching_ramp(const struct plan *plan, uint64_t terms) {
         sum += last;
     }
     sum += last * ceil(fmax((double)terms - sum, 0) / last);
-    const double scale = (double)terms / sum;
+    /* Over several segments, their ends cut the series and chunks.c evens it out. */
+    const uint64_t segment =
+        segment_points(plan->input.variant.group, &plan->input.limits, plan->input.copies);
+    const double scale = terms > segment ? 1 : (double)terms / sum;
     const uint64_t steady = (uint64_t)ceil(last * scale);
     return (struct ramp){(uint64_t)ceil(first * scale), steady, steady, growth, is_costly ? 3 : 2};
 }
