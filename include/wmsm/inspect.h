@@ -73,7 +73,7 @@ typedef struct wmsm_shader_query {
     wmsm_field field;        /* default: shadow */
     uint32_t coop_g;         /* default 1 */
     wmsm_limits_mode limits; /* compatibility mode has smaller workgroups */
-    uint32_t unrolled;       /* 1: the point formulas inline each product, as on NVIDIA */
+    uint32_t unrolled;       /* 1: NVIDIA's point formulas, which inline each product */
     const char *kernel;
 } wmsm_shader_query;
 

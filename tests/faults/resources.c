@@ -185,8 +185,8 @@ static void multiples_that_the_gpu_has_no_room_for_are_left_out(void **state) {
 
 static void multiples_that_would_slow_nvidia_down_are_left_out(void **state) {
     (void)state;
-    wmsm_context *context =
-        gpu_context((struct double_plan){.vendor_id = 0x10DE}, (wmsm_options){0});
+    double_reset((struct double_plan){.vendor_id = 0x10DE});
+    wmsm_context *context = context_with((wmsm_options){.device = WMSM_DEVICE_GPU});
     wmsm_points points = problem_points(&problem);
     enum { POINT_BYTES = 64, MANY = (1 << 30) / WMSM_MAX_PRECOMPUTE / POINT_BYTES + 1 };
     uint8_t *padded = allocate(MANY, POINT_BYTES);

@@ -39,9 +39,16 @@ fn anchored_double(anchor: Affine) -> Anchored {
     for (var step = 0u; step < opaque(4); step++) {
         let product = fp_mul(left, right);
         switch step {
-            case 0u: { sum.dy = fp_negate_if(product, true); sum.factor = left; left = anchor.y; right = left; }
-            case 1u: { left = fp_times(product, 8); sum.z = product; }
-            case 2u: { left = fp_add(sum.z, fp_times(coefficient(), 3)); right = sum.factor; sum.z = product; }
+            case 0u: {
+                sum.dy = fp_negate_if(product, true);
+                sum.factor = left; // 3x, until step 2
+                left = anchor.y; right = anchor.y;
+            }
+            case 1u: { left = fp_times(product, 8); sum.z = product; } // y^2, until step 2
+            case 2u: {
+                left = fp_add(sum.z, fp_times(coefficient(), 3)); right = sum.factor;
+                sum.z = product;
+            }
             default: { sum.factor = product; }
         }
     }

@@ -1,4 +1,4 @@
-// What both curve shapes share. Each adds `Point`, `Base` and their formulas.
+// What both curve shapes share. The files of each add `Point`, `Base` and their formulas.
 //
 // A function with a multiplication in it has one `return`, at its end. Chromium's compiler turns an
 // early one into a variable that stays live to the end: the registers of one more point, whose

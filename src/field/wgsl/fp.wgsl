@@ -8,7 +8,9 @@ fn fp_add(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, 1); }
 fn fp_sub(a: Fp, b: Fp) -> Fp { return fp_combine(a, b, -1); }
 
 // a - b, with no carries if the columns of a product have room for limbs twice as large. The result
-// may only be a factor, the first operand of fp_sub, or go to fp_is_zero.
+// may only be a factor, the first operand of a sum or a difference, or go to fp_is_zero. Limbs three
+// times as large may meet a factor that is not loose: the products are smaller than those of two loose
+// ones, and Karatsuba's differences still fit an i32.
 fn fp_sub_loose(a: Fp, b: Fp) -> Fp {
     var difference = fp_sub_limbs(a, b);
     if !FP_LOOSE { difference = fp_sub(a, b); }

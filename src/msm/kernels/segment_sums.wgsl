@@ -20,7 +20,7 @@ fn run(thread: Thread) {
 
     // On the way down, each bucket is replaced by the sum of those from it up; the last of these is
     // the plain sum. On the way back up, all the others are added. So one sum is in registers at a
-    // time, and the addition is inlined once. Where it is written out, a barrier keeps the
+    // time, and the addition is inlined once. Where its code is long, a barrier keeps the
     // workgroup in step, as in accumulate_xyzz. The load goes before it, which saves BLS12 a tenth.
     let top = first + params.length - 1;
     var sum = Point();

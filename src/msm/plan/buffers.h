@@ -23,7 +23,7 @@ enum buffer_role {
     BUFFER_WALKERS,
     BUFFER_RUN_SUMS,
     BUFFER_BUCKETS, /* followed by the heads */
-    BUFFER_ANCHORS, /* of both */
+    BUFFER_ANCHORS, /* of the buckets and the heads */
     BUFFER_SUMS,
     BUFFER_EXPORTED,
     BUFFER_RESULTS, /* read back: the tally, then all that was exported */

@@ -28,7 +28,7 @@ static bool may_sort_by_bins(const struct plan_input *input) {
 }
 
 /* Of sorting one entry, in additions. The sort by bins is up to twice as fast, but pays for each
- * run. Only differences count here, and beside anchored additions that of the sorts is larger. */
+ * run. Anchored additions are cheaper, so the choice of sort counts for more of them. */
 static double sort_cost(const struct plan *plan) {
     const struct plan_input *input = &plan->input;
     if (!plan->sorts_by_bins)
@@ -44,8 +44,8 @@ static double later_level_steps(const struct plan *plan) {
     return 3.0 * (sort_levels(plan, windows_key_bits(&plan->windows)) - 1);
 }
 
-/* Of loading and storing the buckets in one chunk, in additions. Anchored ones cost ten times as
- * much from about a million on. */
+/* Of loading and storing the buckets in one chunk, in additions. Each anchored bucket past the
+ * first million costs ten times as much. */
 static double opening_cost(const struct plan *plan) {
     const double keys = (double)plan_keys(plan);
     const double costly = variant_has_anchors(&plan->input.variant) ? fmax(keys - 1e6, 0) : 0;

@@ -46,6 +46,13 @@ static uint64_t largest_of(const struct ramp *ramp, uint64_t terms) {
     return MAX(largest, terms);
 }
 
+static bool passes_a_segment(const struct plan_input *input) {
+    const uint64_t points = segment_points(input->variant.group, &input->limits, input->copies);
+    for (const struct msm_terms *msm = input->msms; msm < input->msms + input->msm_count; msm++)
+        if (msm->first_base % points + msm->count > points) return true;
+    return false;
+}
+
 /* A fetched chunk is staged during the sum of the chunk two before it. So the square of the growth
  * must not pass the GPU's time for a term over the host's: on the best GPUs about 3 for BN254, and
  * 4 or more for BLS12. The series sums to the job, since the GPU would wait for a longer last
@@ -61,10 +68,8 @@ static struct ramp long_fetching_ramp(const struct plan *plan, uint64_t terms) {
         sum += last;
     }
     sum += last * ceil(fmax((double)terms - sum, 0) / last);
-    /* Over several segments, their ends cut the series and chunks.c evens it out. */
-    const uint64_t segment =
-        segment_points(plan->input.variant.group, &plan->input.limits, plan->input.copies);
-    const double scale = terms > segment ? 1 : (double)terms / sum;
+    /* The ends of segments cut the series anyway, and chunks.c then evens it out. */
+    const double scale = passes_a_segment(&plan->input) ? 1 : (double)terms / sum;
     const uint64_t steady = (uint64_t)ceil(last * scale);
     return (struct ramp){(uint64_t)ceil(first * scale), steady, steady, growth, is_costly ? 3 : 2};
 }

@@ -4,7 +4,10 @@
 alias RunningSum = Point;
 
 fn empty_sum() -> RunningSum { return Point(); }
-fn sum_add_base(sum: RunningSum, base: Base, negate: bool) -> RunningSum { return point_add_base(sum, base, negate); }
+
+fn sum_add_base(sum: RunningSum, base: Base, negate: bool) -> RunningSum {
+    return point_add_base(sum, base, negate);
+}
 
 fn open_bucket(index: u32) -> RunningSum { return point_unpack(buckets[index]); }
 fn close_bucket(index: u32, sum: RunningSum) { buckets[index] = point_pack(sum); }

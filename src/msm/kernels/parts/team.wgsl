@@ -1,6 +1,6 @@
 // Four neighbouring threads, a "team", hold one point between them: a coordinate each, in the order
-// of point_pack. They multiply side by side, so an addition takes the time of four products and not
-// of fourteen, and a thread needs few registers. That pays where additions wait for each other.
+// of point_pack. They multiply side by side, so an addition takes about a third of the time, and
+// a thread needs few registers. That pays where additions wait for each other.
 //
 // A team_*.wgsl defines two functions, which all threads of the workgroup must call together:
 // - `team_add` takes this thread's coordinate of two points, and returns its coordinate of their sum.

@@ -40,6 +40,8 @@ fn team_for_host(lane: u32, own: Fe) -> Fe {
     let role = role_of(lane);
     post(lane, own);
     var coordinate = posted(lane, min(role, 2));
-    for (var step = 0u; step < opaque(1) + (role & 1); step++) { coordinate = fp_mul(coordinate, posted(lane, 2)); }
+    for (var step = 0u; step < opaque(1) + (role & 1); step++) {
+        coordinate = fp_mul(coordinate, posted(lane, 2));
+    }
     return coordinate;
 }
