@@ -198,8 +198,8 @@ static void multiples_that_would_slow_nvidia_down_are_left_out(void **state) {
     assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
     assert_mentions(sum_first(context, bases, 10).note, "over 1 GiB");
     assert_true(tally.peak_bytes < 1 << 28);
-    end(context, bases);
     free(padded);
+    end(context, bases);
 }
 
 enum { MISLEADING_TERMS = 1000 };
