@@ -118,7 +118,8 @@ void base_set_report(const struct base_set *bases, wmsm_job *job) {
     if (streamed)
         job_note(job, "the bases do not fit the GPU and are streamed");
     else if (fewer_copies && would_lose)
-        job_note(job, "the multiples were left out: over 1 GiB of them would slow this GPU's sums");
+        job_note(job,
+                 "the multiples were left out: over 768 MiB of them would slow this GPU's sums");
     else if (fewer_copies)
         job_note(job, "the precomputed multiples do not fit the GPU");
 }

@@ -188,7 +188,7 @@ static void multiples_that_would_slow_nvidia_down_are_left_out(void **state) {
     double_reset((struct double_plan){.vendor_id = 0x10DE});
     wmsm_context *context = context_with((wmsm_options){.device = WMSM_DEVICE_GPU});
     wmsm_points points = problem_points(&problem);
-    enum { POINT_BYTES = 64, MANY = (1 << 30) / WMSM_MAX_PRECOMPUTE / POINT_BYTES + 1 };
+    enum { POINT_BYTES = 64, MANY = (768 << 20) / WMSM_MAX_PRECOMPUTE / POINT_BYTES + 1 };
     uint8_t *padded = allocate(MANY, POINT_BYTES);
     memcpy(padded, points.bytes, points.count * POINT_BYTES);
     points.bytes = padded;
@@ -196,7 +196,7 @@ static void multiples_that_would_slow_nvidia_down_are_left_out(void **state) {
     points.precompute = WMSM_MAX_PRECOMPUTE;
     wmsm_bases *bases;
     assert_ok(wmsm_bases_load(context, &points, &bases, &error), &error);
-    assert_mentions(sum_first(context, bases, 10).note, "over 1 GiB");
+    assert_mentions(sum_first(context, bases, 10).note, "over 768 MiB");
     assert_true(tally.peak_bytes < 1 << 28);
     free(padded);
     end(context, bases);

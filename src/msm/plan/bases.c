@@ -28,10 +28,11 @@ bool bases_fit(uint64_t bytes, uint64_t budget) {
 }
 
 /* Multiples shorten the reduction, which is a small part of a long sum. They also shorten its
- * chunks and scatter its loads, and beside anchored additions that costs more. */
+ * chunks and scatter its loads, and beside anchored additions that costs more: 8 multiples of BN254
+ * gain 1% at 512 MiB, and lose 2% at 1 GiB. */
 bool multiples_can_pay(const struct variant *variant, uint64_t count, uint32_t copies) {
     return !variant_has_anchors(variant) ||
-           count * copies * base_bytes(variant->group) <= (uint64_t)1024 * MIB;
+           count * copies * base_bytes(variant->group) <= (uint64_t)768 * MIB;
 }
 
 uint32_t load_chunk_points(const struct load_plan *plan, double additions, uint64_t budget) {
