@@ -17,7 +17,7 @@ fn anchored_of(a: Point) -> Anchored {
 }
 
 // In this order NVIDIA's compiler fits 9 limbs into 128 registers, and so four warps into a scheduler.
-// Nearly every other order, of the lines or of the factors, costs BN254 a tenth: measure.
+// Nearly every other order, of the lines or of the factors, takes 168 and is slower: measure.
 fn anchored_add(a: Anchored, b: Affine) -> Anchored {
     let u = fp_mul_add(fp_sub_loose(a.anchor.x, b.x), a.z, a.dx, a.factor);
     let minus_3x = fp_sub_loose(fp_sub_loose(fp_negate_if(b.x, true), b.x), b.x);
@@ -55,7 +55,7 @@ fn anchored_double(anchor: Affine) -> Anchored {
     return sum;
 }
 
-// X or Y of the projective point whose Z is a.z, from the anchor's coordinate and the offset's.
+// X or Y of the projective point whose Z is `z`, from the anchor's coordinate and the offset's.
 fn anchored_coordinate(anchor: Fe, offset: Fe, factor: Fe, z: Fe) -> Fe {
     return fp_mul_add(anchor, z, offset, factor);
 }

@@ -47,8 +47,8 @@ fn complete_sum(a: Point, b: Point) -> Point {
     let zx = fp_times(fp_sub(fp_sub_loose(left.z, like.z), like.x), 3 * SMALL_B);
     let zz = fp_times(like.z, 3 * SMALL_B);
 
-    // Each coordinate is a product of neighbours in one series, plus the same in another. A result
-    // takes the place of a factor that is done with.
+    // Each coordinate is a product of neighbours in XY, D, S, YZ, plus the same in -YZ, 3b ZX, 3 XX, XY.
+    // A result takes the place of a factor that is done with.
     var firsts = array(xy, fp_negate_if(yz, true));
     left = Point(fp_sub_loose(like.y, zz), fp_add_loose(like.y, zz), yz);
     right = Point(zx, fp_add(fp_add_loose(like.x, like.x), like.x), xy);

@@ -48,6 +48,7 @@ static bool gains_by_unrolling(enum kernel_id kernel, const struct group *group,
     }
 }
 
+/* The kernels that pass the points of `xyzz` from one to the next. */
 static bool handles_sums(enum kernel_id kernel) {
     return kernel == KERNEL_XYZZ || (kernel >= KERNEL_MERGE && kernel <= KERNEL_EXPORT);
 }

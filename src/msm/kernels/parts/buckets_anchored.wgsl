@@ -3,7 +3,7 @@
 // Making a Point of such a sum takes four products, for which a whole warp would wait. So `xyzz` stores
 // it as it is: dx, dy, z and the factor in `buckets`, and the anchor at the same index in `anchors`.
 // The factor's lowest limb is stored doubled, plus one. That tells it from a Point, whose fourth
-// element is blank and whose anchor means nothing, so other kernels write and clear `buckets` alone.
+// element is blank. A Point has no anchor, so other kernels write and clear `buckets` alone.
 
 alias RunningSum = Anchored;
 
