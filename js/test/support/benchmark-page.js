@@ -31,9 +31,14 @@ export function losingDevice(pattern) {
 export async function startBenchmarkPage() {
   const server = await startPageServer();
   const browser = await launchChromium();
+  const blank = await browser.newPage();
+  await blank.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+  await blank.goto(server.url);
 
   /** `script` runs in the page before its own, and `post` stands between it and the server. */
   async function open(t, query, { script, post } = {}) {
+    // A compile that an earlier test left can block WebGPU for longer than the page waits for it.
+    await blank.evaluate(async () => void (await navigator.gpu.requestAdapter()));
     const permissions = ["clipboard-read", "clipboard-write"];
     const page = await newPage(t, browser, { viewport: PHONE, permissions });
     const requests = [];
