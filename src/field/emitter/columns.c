@@ -124,8 +124,8 @@ static struct sizes plan_estimates(const struct limbs *limbs, const struct sum *
     return errors;
 }
 
-/* The column's integer must hold `others` beside its terms, or under `shadow` beside what the
- * estimates miss of those. */
+/* `others` is the carry and the rounding. The column's integer must hold them and its terms; under
+ * `shadow`, them and the errors of its estimates. */
 static bool column_fits(const struct limbs *limbs, const struct sum *sum, unsigned k,
                         uint64_t others, struct column_plan *plan) {
     const struct sizes held = limbs->layout == WMSM_FIELD_SHADOW
@@ -136,6 +136,8 @@ static bool column_fits(const struct limbs *limbs, const struct sum *sum, unsign
     return saturating_add(held.column, others + low_limb) <= most && held.apart <= most;
 }
 
+/* Takes the cheapest plan that fits. Under `shadow` two products and m * p already fill a column,
+ * so c * d goes apart along with e * e. */
 static bool plan_column(const struct limbs *limbs, const struct sum *sum, unsigned k,
                         uint64_t others, struct column_plan *plan) {
     const unsigned second_product = limbs->layout == WMSM_FIELD_WIDE ? 0 : 1U << 1;

@@ -98,6 +98,7 @@ wmsm_status shader_print_library(struct text *out, const struct shader *shader, 
     text_print(out, "const COOP_G = %uu;\n", shader->options[OPTION_COOP_G]);
     const enum formulas formulas = shader->options[OPTION_FORMULAS];
     print_flag(out, "FETCHES", shader->options[OPTION_FETCHES]);
+    /* An anchored sum of long elements takes all 255 registers, so few threads run at once. */
     print_flag(out, "PREFETCHES", formulas == FORMULAS_PROJECTIVE && group->element_bytes > 32);
     print_flag(out, "KEEPS_STEP", shader_keeps_step(shader));
     print_flag(out, "FILLS_INSTRUCTION_CACHE",

@@ -28,7 +28,8 @@ static bool may_sort_by_bins(const struct plan_input *input) {
 }
 
 /* Of sorting one entry, in additions. The sort by bins is up to twice as fast, but pays for each
- * run. Anchored additions are cheaper, so the choice of sort counts for more of them. */
+ * run. Where a variant with anchored sums may use either sort, the price of the levels is fitted to
+ * the measured gap between the two. */
 static double sort_cost(const struct plan *plan) {
     const struct plan_input *input = &plan->input;
     if (!plan->sorts_by_bins)

@@ -46,7 +46,8 @@ static uint64_t largest_of(const struct ramp *ramp, uint64_t terms) {
     return MAX(largest, terms);
 }
 
-static bool passes_a_segment(const struct plan_input *input) {
+/* Whether the bases of some MSM lie in more than one segment. */
+static bool spans_segments(const struct plan_input *input) {
     const uint64_t points = segment_points(input->variant.group, &input->limits, input->copies);
     for (const struct msm_terms *msm = input->msms; msm < input->msms + input->msm_count; msm++)
         if (msm->first_base % points + msm->count > points) return true;
@@ -69,7 +70,7 @@ static struct ramp long_fetching_ramp(const struct plan *plan, uint64_t terms) {
     }
     sum += last * ceil(fmax((double)terms - sum, 0) / last);
     /* The ends of segments cut the series anyway, and chunks.c then evens it out. */
-    const double scale = passes_a_segment(&plan->input) ? 1 : (double)terms / sum;
+    const double scale = spans_segments(&plan->input) ? 1 : (double)terms / sum;
     const uint64_t steady = (uint64_t)ceil(last * scale);
     return (struct ramp){(uint64_t)ceil(first * scale), steady, steady, growth, is_costly ? 3 : 2};
 }

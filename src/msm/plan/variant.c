@@ -39,6 +39,8 @@ static void fit_to_registers(struct variant *variant, const struct family *famil
     if (is_heavy && family->heavy_threads) variant->threads = family->heavy_threads;
     variant->wave = is_heavy ? family->heavy_wave : 0;
     variant->workgroup = variant->reducing_workgroup = family->workgroup;
+    /* A heavy workgroup fills a multiprocessor. A long anchored kernel is faster as two, of which
+     * one can add while the other loads. */
     if (is_heavy && !is_long_and_anchored) variant->workgroup *= 2;
     /* Heavy workgroups end together, and leave no room for a short wave. */
     if (variant->accumulator == WMSM_ACCUMULATOR_XYZZ && !is_heavy)
